@@ -1,0 +1,119 @@
+//! Disposable files that make reopening instant. They hold offsets, hashes, column names and labels, never text.
+//! Failing to read or write one only costs time, so nothing here reports an error.
+
+use std::fs::{self, File};
+use std::hash::{Hash, Hasher};
+use std::io::{self, BufReader, Read, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use bytemuck::Pod;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use xxhash_rust::xxh3::{Xxh3, xxh3_64};
+
+use super::{Dataset, Index};
+
+/// Smaller files are scanned faster than a cache is worth.
+const SMALLEST_CACHED: u64 = 4 << 20;
+const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 60 * 60);
+
+#[derive(Clone, Debug, Default)]
+pub struct Cache {
+    /// `None` caches nothing.
+    pub folder: Option<PathBuf>,
+}
+
+impl Cache {
+    fn file(&self, subject: &Path, extension: &str) -> Option<PathBuf> {
+        let subject = std::path::absolute(subject).ok()?;
+        Some(
+            self.folder.as_ref()?.join(format!("{:016x}.{extension}", xxh3_64(subject.as_os_str().as_encoded_bytes()))),
+        )
+    }
+
+    fn write(&self, path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> Option<()> {
+        let folder = self.folder.as_ref()?;
+        fs::create_dir_all(folder).ok()?;
+        let mut file = tempfile::NamedTempFile::new_in(folder).ok()?;
+        fill(file.as_file_mut()).ok()?;
+        file.persist(path).ok().map(drop)
+    }
+
+    pub fn load_index(&self, dataset: &Dataset) -> Option<Index> {
+        let file = File::open(self.file(dataset.path(), "index")?).ok()?;
+        let mut parts = Parts { limit: file.metadata().ok()?.len(), reader: BufReader::new(file) };
+        parts.next::<u64>().filter(|stored| *stored == [fingerprint(dataset)])?;
+        let (columns, labels, unreadable) = rmp_serde::from_slice(&parts.next::<u8>()?).ok()?;
+        let (places, keys, links, groups, joined) =
+            (parts.next()?, parts.next()?, parts.next()?, parts.next()?, parts.next()?);
+        Some(Index { places, keys, links, groups, joined, unreadable, columns, labels, is_complete: true })
+    }
+
+    pub fn save_index(&self, dataset: &Dataset, index: &Index) -> Option<()> {
+        let is_steady = dataset.tables().all(|table| table.input.stamp.is_settled() && !table.input.has_changed());
+        (dataset.table.input.length() >= SMALLEST_CACHED && is_steady).then_some(())?;
+        self.remove_stale();
+        let small = rmp_serde::to_vec(&(&index.columns, &index.labels, &index.unreadable)).ok()?;
+        self.write(&self.file(dataset.path(), "index")?, |file| {
+            write_part(file, &[fingerprint(dataset)])?;
+            write_part(file, &small)?;
+            write_part(file, &index.places)?;
+            [&index.keys, &index.links, &index.groups].into_iter().try_for_each(|part| write_part(file, part))?;
+            write_part(file, &index.joined)
+        })
+    }
+
+    pub fn load_bookmark<T: DeserializeOwned>(&self, review: &Path) -> Option<T> {
+        rmp_serde::from_slice(&fs::read(self.file(review, "place")?).ok()?).ok()
+    }
+
+    pub fn save_bookmark(&self, review: &Path, bookmark: &impl Serialize) -> Option<()> {
+        let bytes = rmp_serde::to_vec(bookmark).ok()?;
+        self.write(&self.file(review, "place")?, |file| file.write_all(&bytes))
+    }
+
+    fn remove_stale(&self) -> Option<()> {
+        for entry in self.folder.as_ref()?.read_dir().ok()?.flatten() {
+            let age =
+                entry.metadata().and_then(|metadata| metadata.modified()).ok().and_then(|time| time.elapsed().ok());
+            if age.is_some_and(|age| age > KEPT_FOR) {
+                fs::remove_file(entry.path()).ok();
+            }
+        }
+        Some(())
+    }
+}
+
+/// Everything an index depends on.
+fn fingerprint(dataset: &Dataset) -> u64 {
+    let mut hasher = Xxh3::new();
+    (env!("CARGO_PKG_VERSION"), &dataset.schema).hash(&mut hasher);
+    dataset
+        .tables()
+        .for_each(|table| (&table.input.stamp, table.input.encoding.name(), &table.container).hash(&mut hasher));
+    dataset.joins.iter().for_each(|join| (&join.key, &join.columns).hash(&mut hasher));
+    hasher.finish()
+}
+
+fn write_part<T: Pod>(file: &mut File, part: &[T]) -> io::Result<()> {
+    let bytes: &[u8] = bytemuck::cast_slice(part);
+    file.write_all(bytemuck::cast_slice(&[part.len() as u64, xxh3_64(bytes)]))?;
+    file.write_all(bytes)
+}
+
+struct Parts {
+    reader: BufReader<File>,
+    limit: u64,
+}
+
+impl Parts {
+    fn next<T: Pod>(&mut self) -> Option<Vec<T>> {
+        let mut head = [0u64; 2];
+        self.reader.read_exact(bytemuck::cast_slice_mut(&mut head)).ok()?;
+        let [length, checksum] = head;
+        let mut part = bytemuck::zeroed_vec(Some(length).filter(|&length| length <= self.limit)? as usize);
+        self.reader.read_exact(bytemuck::cast_slice_mut(&mut part)).ok()?;
+        (xxh3_64(bytemuck::cast_slice(&part)) == checksum).then_some(part)
+    }
+}

@@ -1,0 +1,184 @@
+//! Where each row lies and what identifies it. It holds no text, and rows are decoded on demand.
+
+use std::collections::BTreeMap;
+
+use foldhash::HashMap;
+use rayon::prelude::*;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::{Dataset, identity};
+use crate::error::{Error, Result};
+use crate::format::{Block, Record, RowPlace, cell};
+use crate::model::SpanColumn;
+use crate::progress::Progress;
+
+/// An item's position in the file, from 0.
+pub type Row = u32;
+
+pub(super) const NO_ROW: u32 = u32::MAX;
+/// Past this many, labels are ids and not a set to choose from.
+const MOST_LABELS: usize = 1000;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Index {
+    pub places: Vec<RowPlace>,
+    /// The content, joined text included, and its occurrence among identical rows.
+    pub keys: Vec<u64>,
+    /// What ties a changed row to its old version; 0 for a row with nothing to tie it. May be empty.
+    pub links: Vec<u64>,
+    /// 0 for a row in no group. Empty if the dataset has none.
+    pub groups: Vec<u64>,
+    /// For each row, its row in each joined file.
+    pub(super) joined: Vec<u32>,
+    /// The line on which each unreadable row starts.
+    pub unreadable: BTreeMap<Row, u64>,
+    /// Every column of the input, in the order first seen.
+    pub columns: Vec<String>,
+    /// The labels of the file's spans, in the order first seen.
+    pub labels: Vec<String>,
+    /// False while only the start of the file has been read.
+    pub is_complete: bool,
+}
+
+impl Index {
+    pub fn len(&self) -> usize {
+        self.places.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.places.is_empty()
+    }
+
+    pub fn group(&self, row: Row) -> Option<u64> {
+        self.groups.get(row as usize).copied().filter(|&group| group != 0)
+    }
+
+    /// The rows in the same group as this one, wherever they stand.
+    pub fn group_members(&self, row: Row) -> Vec<Row> {
+        match self.group(row) {
+            Some(group) => (0..).zip(&self.groups).filter(|(_, other)| **other == group).map(|(row, _)| row).collect(),
+            None => vec![row],
+        }
+    }
+
+    pub fn joined_row(&self, row: Row, join: usize) -> Option<u32> {
+        let joins = self.joined.len() / self.len();
+        Some(self.joined[row as usize * joins + join]).filter(|&found| found != NO_ROW)
+    }
+
+    fn note_column(&mut self, position: usize, name: &str) {
+        if self.columns.get(position).is_none_or(|known| known != name)
+            && self.columns.iter().all(|known| known != name)
+        {
+            self.columns.push(name.to_owned());
+        }
+    }
+
+    fn note_label(&mut self, label: String) {
+        if self.labels.len() < MOST_LABELS && !self.labels.contains(&label) {
+            self.labels.push(label);
+        }
+    }
+
+    fn append(&mut self, mut part: Self) {
+        self.places.append(&mut part.places);
+        self.keys.append(&mut part.keys);
+        self.links.append(&mut part.links);
+        self.groups.append(&mut part.groups);
+        self.joined.append(&mut part.joined);
+        self.unreadable.extend(part.unreadable);
+        part.columns.iter().enumerate().for_each(|(position, name)| self.note_column(position, name));
+        part.labels.into_iter().for_each(|label| self.note_label(label));
+        self.is_complete = part.is_complete;
+    }
+
+    /// Gives the second and later of identical rows keys of their own.
+    fn number_repeats(&mut self) {
+        let mut sorted = self.keys.clone();
+        if self.is_complete && sorted.len() > 1 << 16 {
+            sorted.par_sort_unstable()
+        } else {
+            sorted.sort_unstable()
+        }
+        let mut seen: HashMap<u64, u64> =
+            sorted.windows(2).filter(|pair| pair[0] == pair[1]).map(|pair| (pair[0], 0)).collect();
+        for key in &mut self.keys {
+            if let Some(count) = seen.get_mut(key) {
+                *key = if *count == 0 { *key } else { identity::mix(*key, *count) };
+                *count += 1;
+            }
+        }
+    }
+}
+
+impl Dataset {
+    /// The first rows only: enough to start reviewing while [`Dataset::index`] runs.
+    pub fn index_start(&self) -> Result<Index> {
+        let mut parts = Vec::new();
+        let mut rows = 0;
+        for block in self.table.blocks() {
+            let part = self.index_block(&block?);
+            rows += part.len();
+            parts.push(part);
+            if rows >= 64 {
+                break;
+            }
+        }
+        self.assemble(parts)
+    }
+
+    pub fn index(&self, progress: &Progress) -> Result<Index> {
+        self.assemble(self.table.map_blocks(progress, |block| self.index_block(block))?)
+    }
+
+    fn assemble(&self, parts: Vec<Index>) -> Result<Index> {
+        let mut index = Index { columns: self.table.header().to_vec(), ..Index::default() };
+        let rows = parts.iter().map(Index::len).sum();
+        if rows >= NO_ROW as usize {
+            return Err(Error::new(format!("{} has more than four billion rows", self.table.input.name()))
+                .hint("split the file"));
+        }
+        index.places.reserve_exact(rows);
+        index.keys.reserve_exact(rows);
+        parts.into_iter().for_each(|part| index.append(part));
+        index.number_repeats();
+        if index.is_complete {
+            self.joins.iter().try_for_each(|join| join.check_length(&self.table, index.len()))?;
+        }
+        Ok(index)
+    }
+
+    fn index_block(&self, block: &Block) -> Index {
+        let mut part = Index { is_complete: block.is_last, ..Index::default() };
+        let mut line_of = block.line_counter();
+        for (row, (place, bytes)) in (block.first_row..).zip(block.rows()) {
+            let decoded = self.decode(bytes).and_then(|record| Ok((identity::of_cells(&record.cells)?, record)));
+            let (own, record) = decoded.unwrap_or_else(|_| {
+                part.unreadable.insert(row as Row, line_of(place));
+                (xxh3_64(bytes), Record::default())
+            });
+            let mut key = own;
+            for join in &self.joins {
+                let found = join.row_for(&record, row).ok();
+                key = key.wrapping_add(found.map_or(0, |found| join.hashes[found as usize]));
+                part.joined.push(found.unwrap_or(NO_ROW));
+            }
+            let hash_of =
+                |column: &String| record.text(column).filter(|value| !value.is_empty()).map_or(0, identity::of_key);
+            // With no id, the row's own cells still link it across a change in a joined file.
+            part.links.extend(self.schema.id.as_ref().map(hash_of).or((!self.joins.is_empty()).then_some(own)));
+            part.groups.extend(self.schema.group.as_ref().map(hash_of));
+            record.cells.iter().enumerate().for_each(|(position, cell)| part.note_column(position, &cell.name));
+            for column in &self.schema.span_columns {
+                if let SpanColumn::Json { column, .. } = column {
+                    let spans =
+                        record.text(column).and_then(|list| cell::read_span_list(list).ok()).unwrap_or_default();
+                    spans.into_iter().filter_map(|span| span.label).for_each(|label| part.note_label(label));
+                }
+            }
+            part.places.push(place);
+            part.keys.push(key);
+        }
+        part
+    }
+}

@@ -1,0 +1,224 @@
+//! Other files that supply some of an item's columns.
+
+use std::path::{Path, PathBuf};
+
+use foldhash::HashMap;
+
+use super::preset::JoinSpec;
+use super::{Sample, identity};
+use crate::error::{Error, Result};
+use crate::format::{Record, RowPlace, Table};
+use crate::model::Mapping;
+use crate::progress::Progress;
+use crate::text::phrase::number;
+
+/// In [`Join::rows`], a key that two rows with different content share.
+const AMBIGUOUS: u32 = u32::MAX;
+
+#[derive(Debug)]
+pub struct Join {
+    pub table: Table,
+    pub(super) sample: Sample,
+    /// What the file supplies.
+    pub columns: Vec<String>,
+    /// The input's column and this file's. Without them, rows pair up in order.
+    pub key: Option<(String, String)>,
+    pub places: Vec<RowPlace>,
+    /// Of the supplied columns, by row.
+    pub(super) hashes: Vec<u64>,
+    rows: HashMap<u64, u32>,
+    /// How to find this file beside another, if a preset says.
+    pub spec: Option<JoinSpec>,
+}
+
+/// A file to be joined, before it is known how.
+pub(super) struct Candidate {
+    table: Table,
+    pub sample: Sample,
+}
+
+impl Candidate {
+    pub fn open(path: &Path, mapping: &Mapping) -> Result<Self> {
+        let table = Table::open(path, mapping.encoding.as_deref(), &|_| false)?;
+        Ok(Self { sample: Sample::of(&table)?, table })
+    }
+
+    pub fn new_columns(&self, own: &Sample) -> Vec<String> {
+        let is_new = |name: &&str| own.names().all(|own| own != *name) && !identity::is_row_number(name);
+        self.sample.names().filter(is_new).map(str::to_owned).collect()
+    }
+
+    fn lacks<'s>(&self, spec: &'s JoinSpec) -> Option<&'s String> {
+        let mut needed = std::iter::once(spec.key.as_ref().unwrap_or(&spec.on)).chain(&spec.columns);
+        needed.find(|name| self.sample.find(name).is_none())
+    }
+
+    fn join_as(self, spec: &JoinSpec, on: &str) -> Result<Join> {
+        if let Some(name) = self.lacks(spec) {
+            return Err(Error::new(format!("{} has no column \"{name}\"", self.table.input.name()))
+                .hint("name the right file with --join FILE"));
+        }
+        let spelled = |name: &String| self.sample.find(name).unwrap_or(name).to_owned();
+        let key = (on.to_owned(), spelled(spec.key.as_ref().unwrap_or(&spec.on)));
+        let columns = spec.columns.iter().map(spelled).collect();
+        Join::new(self, columns, Some(key), Some(spec.clone()))
+    }
+
+    /// On an id that both files have, or else row by row.
+    fn join_by_guess(self, own: &Sample, mapping: &Mapping) -> Result<Join> {
+        let shared = |name: &str| Some((own.find(name)?.to_owned(), self.sample.find(name)?.to_owned()));
+        let is_id = |name: &&str| ["id", "_num", "key"].iter().any(|ending| name.to_lowercase().ends_with(ending));
+        let key = mapping.id.as_deref().into_iter().chain(own.names().filter(is_id)).find_map(shared);
+        let mut columns = self.new_columns(own);
+        columns.retain(|column| key.as_ref().is_none_or(|(_, key)| key != column));
+        Join::new(self, columns, key, None)
+    }
+}
+
+/// The preset's joins, from the files the user gave or else from beside the input, then the user's others.
+pub(super) fn open_all(
+    input: &Table,
+    own: &Sample,
+    mut given: Vec<Candidate>,
+    specs: &[JoinSpec],
+    mapping: &Mapping,
+    notices: &mut Vec<String>,
+) -> Result<Vec<Join>> {
+    let mut joins = Vec::new();
+    for spec in specs.iter().filter(|spec| spec.columns.iter().any(|column| own.find(column).is_none())) {
+        let Some(on) = own.find(&spec.on) else { continue };
+        let candidate = match given.iter().position(|candidate| candidate.lacks(spec).is_none()) {
+            Some(position) => Some(given.remove(position)),
+            None => spec.locate(&input.input.path).map(|path| Candidate::open(&path, mapping)).transpose()?,
+        };
+        let absent = || {
+            let (name, wanted) =
+                (input.input.name(), spec.expected_stem(&input.input.path).unwrap_or(spec.file.clone()));
+            Error::new(format!("{wanted}.csv, which holds the {} of {name}, is not beside it", spec.columns.join(", ")))
+                .hint("put it there, or name it with --join FILE")
+        };
+        match candidate {
+            Some(candidate) => joins.push(candidate.join_as(spec, on)?),
+            None if spec.optional => notices.push(absent().one_line()),
+            None => return Err(absent()),
+        }
+    }
+    for candidate in given {
+        joins.push(candidate.join_by_guess(own, mapping)?);
+    }
+    Ok(joins)
+}
+
+impl JoinSpec {
+    pub fn expected_stem(&self, input: &Path) -> Option<String> {
+        let Some(prefix) = self.file.strip_suffix('*') else { return Some(self.file.clone()) };
+        let rest = input.file_stem()?.to_str()?.strip_prefix(self.beside.as_ref()?.strip_suffix('*')?)?;
+        Some(format!("{prefix}{rest}"))
+    }
+
+    /// The stem under which the file belongs to this input alone: `reviewed.patient_notes`.
+    pub fn private_stem(&self, input: &Path) -> String {
+        format!(
+            "{}.{}",
+            input.file_stem().unwrap_or_default().to_string_lossy(),
+            self.file.trim_end_matches(['*', '_'])
+        )
+    }
+
+    /// The file that opening `input` would join.
+    pub fn locate(&self, input: &Path) -> Option<PathBuf> {
+        let folder = input.parent().filter(|folder| !folder.as_os_str().is_empty());
+        let entries = folder.unwrap_or(Path::new(".")).read_dir().ok()?.flatten();
+        let is_table = |path: &PathBuf| {
+            path.extension()
+                .is_some_and(|extension| TABLE_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)))
+        };
+        let mut beside: Vec<PathBuf> =
+            entries.map(|entry| input.with_file_name(entry.file_name())).filter(is_table).collect();
+        beside.sort_by_key(|path| (path.extension() != input.extension(), path.clone()));
+        let stem = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+        let named = |wanted: String| beside.iter().find(|path| stem(path) == wanted.to_lowercase()).cloned();
+        named(self.private_stem(input)).or_else(|| match self.expected_stem(input) {
+            Some(wanted) => named(wanted),
+            None => {
+                let mut likely = beside.iter().filter(|path| stem(path).starts_with(self.file.trim_end_matches('*')));
+                likely.next().filter(|_| likely.next().is_none()).cloned()
+            }
+        })
+    }
+}
+
+const TABLE_EXTENSIONS: [&str; 4] = ["csv", "tsv", "jsonl", "json"];
+
+impl Join {
+    fn new(
+        file: Candidate,
+        columns: Vec<String>,
+        key: Option<(String, String)>,
+        spec: Option<JoinSpec>,
+    ) -> Result<Self> {
+        let Candidate { table, sample } = file;
+        let blocks = table.map_blocks(&Progress::default(), |block| {
+            let mut line_of = block.line_counter();
+            let rows = block.rows().map(|(place, bytes)| {
+                let hashed = table.decode(bytes).and_then(|record| {
+                    let supplied = record.cells.iter().filter(|cell| columns.iter().any(|column| *column == cell.name));
+                    let key = key.as_ref().and_then(|(_, key)| record.text(key)).map(identity::of_key);
+                    Ok((place, key, identity::of_cells(supplied)?))
+                });
+                // Which items a broken row belongs to cannot be known, so it cannot be shown on them.
+                hashed.map_err(|error| error.at(table.input.place(line_of(place))))
+            });
+            rows.collect::<Result<Vec<_>>>()
+        })?;
+        let mut join = Self {
+            table,
+            sample,
+            columns,
+            key,
+            places: Vec::new(),
+            hashes: Vec::new(),
+            rows: HashMap::default(),
+            spec,
+        };
+        for block in blocks {
+            for (place, key, hash) in block? {
+                if let Some(key) = key {
+                    let first = join.rows.entry(key).or_insert(join.places.len() as u32);
+                    if join.hashes.get(*first as usize).is_some_and(|first| *first != hash) {
+                        *first = AMBIGUOUS;
+                    }
+                }
+                join.places.push(place);
+                join.hashes.push(hash);
+            }
+        }
+        Ok(join)
+    }
+
+    /// The row of this file that belongs to a row of the input, or why there is none.
+    pub(super) fn row_for(&self, record: &Record, input_row: usize) -> Result<u32, String> {
+        let name = || self.table.input.name();
+        let Some((on, key)) = &self.key else {
+            return (input_row < self.places.len())
+                .then_some(input_row as u32)
+                .ok_or_else(|| format!("{} ends before this row", name()));
+        };
+        let value = record.text(on).unwrap_or("");
+        match self.rows.get(&identity::of_key(value)) {
+            Some(&AMBIGUOUS) => Err(format!("{} has different rows with {key} {value}", name())),
+            Some(&row) => Ok(row),
+            None => Err(format!("{} has no row with {key} {value}", name())),
+        }
+    }
+
+    /// Files joined row by row must be of one length, or every pairing is suspect.
+    pub(super) fn check_length(&self, input: &Table, input_rows: usize) -> Result<()> {
+        if self.key.is_some() || self.places.len() == input_rows {
+            return Ok(());
+        }
+        let (name, rows) = (self.table.input.name(), number(self.places.len()));
+        Err(Error::new(format!("{name} has {rows} rows but {} has {}", input.input.name(), number(input_rows)))
+            .hint("they share no id column, so they are joined row by row; name a shared column with --id COL"))
+    }
+}

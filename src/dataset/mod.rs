@@ -1,0 +1,70 @@
+//! Rows in, items out: presets, column detection, joins and the row index.
+
+mod cache;
+mod detect;
+mod identity;
+mod index;
+mod join;
+mod preset;
+mod read;
+mod sample;
+mod write;
+
+use std::path::Path;
+
+pub use cache::Cache;
+pub use index::{Index, Row};
+pub use join::Join;
+pub use preset::Preset;
+pub use read::RawRow;
+pub use sample::Sample;
+pub use write::spans_as_exported;
+
+use crate::error::{Error, Result};
+use crate::format::Table;
+use crate::model::{Mapping, Schema};
+use crate::text::phrase::same_name;
+
+#[derive(Debug)]
+pub struct Dataset {
+    pub table: Table,
+    pub schema: Schema,
+    pub joins: Vec<Join>,
+    pub sample: Sample,
+    /// Things the user should hear about, such as an optional file that was not found.
+    pub notices: Vec<String>,
+}
+
+impl Dataset {
+    /// Reads the start of the file, and any joined files. It may come back [unrecognised](Self::unrecognised).
+    pub fn open(path: &Path, mapping: &Mapping) -> Result<Self> {
+        let presets = match &mapping.preset {
+            Some(name) => vec![Preset::load(name)?],
+            None => Preset::built_in()?,
+        };
+        let is_known = |name: &str| {
+            let chosen = mapping.columns.iter().map(|(_, column)| column);
+            presets.iter().flat_map(Preset::column_names).chain(chosen).any(|known| same_name(known, name))
+        };
+        let table = Table::open(path, mapping.encoding.as_deref(), &is_known)?;
+        detect::resolve(table, mapping, &presets)
+    }
+
+    /// Why the file cannot be reviewed until someone says which column is what.
+    pub fn unrecognised(&self) -> Option<Error> {
+        self.schema.fields.is_empty().then(|| {
+            let columns = self.sample.names().collect::<Vec<_>>().join(", ");
+            Error::new(format!("{}: cannot tell which columns to review among {columns}", self.table.input.name()))
+                .hint("name them with --prompt COL --response COL, or --text COL; or open the file in the reviewer and pick them")
+        })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.table.input.path
+    }
+
+    /// The input and each joined file.
+    pub fn tables(&self) -> impl Iterator<Item = &Table> {
+        std::iter::once(&self.table).chain(self.joins.iter().map(|join| &join.table))
+    }
+}

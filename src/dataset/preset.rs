@@ -1,0 +1,103 @@
+//! A kind of dataset, described in TOML. Code never asks which kind it has; it reads the description.
+
+use std::path::Path;
+
+use serde::Deserialize;
+
+use crate::error::{Error, Result, nearest_name};
+use crate::model::{Encoding, Role};
+
+macro_rules! embedded {
+    ($($name:literal),* $(,)?) => { &[$(($name, include_str!(concat!("presets/", $name, ".toml")))),*] };
+}
+
+/// In the order they are tried, the most particular first.
+const BUILT_IN: &[(&str, &str)] = embedded!["nbme", "opengpt", "chat", "spans", "pairs", "summary", "text"];
+
+/// Wherever a list of column names appears, the first that the file has is used.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Preset {
+    #[serde(skip)]
+    pub name: String,
+    pub about: String,
+    #[serde(rename = "text")]
+    pub texts: Vec<TextSpec>,
+    #[serde(rename = "join")]
+    pub joins: Vec<JoinSpec>,
+    pub spans: Option<SpanSpec>,
+    pub id: Vec<String>,
+    pub group: Vec<String>,
+    pub group_noun: Option<String>,
+    pub item_noun: Option<String>,
+    pub caption: Vec<String>,
+    pub label_from: Option<String>,
+    pub labels: Vec<String>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct TextSpec {
+    pub role: Role,
+    pub columns: Vec<String>,
+    pub title: Option<String>,
+    #[serde(default)]
+    pub encoding: Encoding,
+    #[serde(default)]
+    pub optional: bool,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct JoinSpec {
+    /// A file name without its extension. A final `*` stands for what `*` matched in `beside`.
+    pub file: String,
+    pub beside: Option<String>,
+    /// The column of the input that points at the other file.
+    pub on: String,
+    /// The other file's column, if its name differs.
+    pub key: Option<String>,
+    pub columns: Vec<String>,
+    #[serde(default)]
+    pub optional: bool,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct SpanSpec {
+    pub list: Vec<String>,
+    pub locations: Option<String>,
+    pub quotes: Option<String>,
+}
+
+impl Preset {
+    pub fn built_in() -> Result<Vec<Self>> {
+        BUILT_IN.iter().map(|(name, source)| Self::parse(name, source)).collect()
+    }
+
+    pub fn is_file(name: &str) -> bool {
+        name.ends_with(".toml")
+    }
+
+    /// A built-in preset by name, or the user's own by path.
+    pub fn load(name: &str) -> Result<Self> {
+        if Self::is_file(name) {
+            let source = std::fs::read_to_string(name).map_err(|error| Error::file("read", Path::new(name), error))?;
+            return Self::parse(name, &source);
+        }
+        match BUILT_IN.iter().find(|(known, _)| *known == name) {
+            Some((_, source)) => Self::parse(name, source),
+            None => Err(Error::usage(format!("unknown preset \"{name}\""))
+                .hint(nearest_name(name, BUILT_IN.iter().map(|(known, _)| known)))),
+        }
+    }
+
+    fn parse(name: &str, source: &str) -> Result<Self> {
+        let preset: Self = toml::from_str(source).map_err(|error| Error::toml(name, source, &error))?;
+        Ok(Self { name: name.to_owned(), ..preset })
+    }
+
+    pub fn column_names(&self) -> impl Iterator<Item = &String> {
+        self.texts.iter().flat_map(|text| &text.columns).chain(self.joins.iter().map(|join| &join.on))
+    }
+}

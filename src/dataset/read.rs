@@ -1,0 +1,205 @@
+//! From a row's bytes to an item as the file has it.
+
+use std::sync::Arc;
+
+use super::{Dataset, Index, Row, identity};
+use crate::error::{Error, Result};
+use crate::format::cell::{self, Stated};
+use crate::format::{Container, Record, RowPlace, Table, Value};
+use crate::model::{Field, Item, Role, Span, SpanColumn, Text, Turn};
+use crate::text::Offsets;
+
+/// Rows are fetched together while the gap between them is no wider than this.
+const WIDEST_GAP: u64 = 8 << 10;
+const LARGEST_READ: u64 = 256 << 10;
+
+pub struct RawRow<'b> {
+    pub row: Row,
+    pub bytes: &'b [u8],
+    /// What lies between this row and the next, or the end of the file.
+    pub gap: &'b [u8],
+}
+
+/// The columns that joined files supply to a row, and what is wrong if some cannot.
+#[derive(Default)]
+pub struct Joined<'d> {
+    pub values: Vec<(&'d str, Value<'static>)>,
+    pub problems: Vec<String>,
+}
+
+impl Table {
+    /// Hands over each row's bytes, reading neighbours in one go.
+    pub fn read_rows(
+        &self,
+        places: &[RowPlace],
+        mut rows: &[Row],
+        mut each: impl FnMut(RawRow) -> Result<()>,
+    ) -> Result<()> {
+        let start_of = |row: Row| places.get(row as usize).map_or(self.input.length(), |place| place.start);
+        // The last row known may not be the file's last, so its gap is capped.
+        let end_of = |row: Row| start_of(row + 1).min(places[row as usize].end() + LARGEST_READ);
+        let mut buffer = Vec::new();
+        while let [first, ..] = rows {
+            let start = start_of(*first);
+            let is_near = |pair: &&[Row]| {
+                pair[0] < pair[1]
+                    && start_of(pair[1]) - end_of(pair[0]) <= WIDEST_GAP
+                    && end_of(pair[1]) - start <= LARGEST_READ
+            };
+            let (near, rest) = rows.split_at(1 + rows.windows(2).take_while(is_near).count());
+            self.input.read_into(start, (end_of(near[near.len() - 1]) - start) as usize, &mut buffer)?;
+            for &row in near {
+                let place = places[row as usize];
+                let with_gap = &buffer[(place.start - start) as usize..(end_of(row) - start) as usize];
+                let (bytes, gap) = with_gap.split_at(place.length as usize);
+                if !place.holds(bytes) {
+                    return Err(self.input.changed());
+                }
+                each(RawRow { row, bytes, gap })?;
+            }
+            rows = rest;
+        }
+        Ok(())
+    }
+}
+
+impl Dataset {
+    /// Decodes a row, and insists that it has something to review.
+    pub fn decode<'a>(&'a self, bytes: &'a [u8]) -> Result<Record<'a>> {
+        let record = self.table.decode(bytes)?;
+        let own = || self.schema.fields.iter().filter(|field| field.join.is_none());
+        let Some(lacking) = own().find(|field| record.cell(&field.column).is_none()) else { return Ok(record) };
+        match self.table.container {
+            Container::Delimited { .. } => {
+                Err(Error::new(format!("the row ends before column \"{}\"", lacking.column))
+                    .hint("put quotes around any text that holds a line break"))
+            }
+            Container::Json(_) if own().all(|field| record.cell(&field.column).is_none()) => {
+                Err(Error::new(format!("the row has no \"{}\"", lacking.column))
+                    .hint("give it the same keys as the other rows"))
+            }
+            Container::Json(_) => Ok(record),
+        }
+    }
+
+    pub fn joined_values(&self, row: Row, record: &Record) -> Result<Joined<'_>> {
+        let (mut values, mut problems) = (Vec::new(), Vec::new());
+        for join in &self.joins {
+            match join.row_for(record, row as usize) {
+                Ok(found) => {
+                    let bytes = join.table.read_row(join.places[found as usize])?;
+                    for cell in join.table.decode(&bytes)?.cells {
+                        let column = join.columns.iter().find(|column| **column == cell.name);
+                        values.extend(column.map(|column| (column.as_str(), cell.value.into_owned())));
+                    }
+                }
+                Err(problem) => problems.push(problem),
+            }
+        }
+        Ok(Joined { values, problems })
+    }
+
+    /// Fails only if a file cannot be read. A row that makes no sense is an item that says why.
+    pub fn item(&self, index: &Index, row: Row, bytes: &[u8]) -> Result<Item> {
+        let Some(&line) = index.unreadable.get(&row) else { return self.item_of(row, &self.decode(bytes)?) };
+        let fault = self.decode(bytes).and_then(|record| identity::of_cells(&record.cells)).err();
+        let raw = Text::new("raw".into(), Role::Meta, String::from_utf8_lossy(bytes).into_owned());
+        Ok(Item {
+            texts: vec![raw],
+            unreadable: fault.map(|error| error.at(self.table.input.place(line))),
+            ..Item::default()
+        })
+    }
+
+    pub fn item_of(&self, row: Row, record: &Record) -> Result<Item> {
+        let schema = &self.schema;
+        let Joined { values: joined, problems } = self.joined_values(row, record)?;
+        let cells = || {
+            let own = record.cells.iter().map(|cell| (&*cell.name, cell.value.as_str()));
+            own.chain(joined.iter().map(|(name, value)| (*name, value.as_str())))
+        };
+        let value = |column: &str| cells().rfind(|(name, _)| *name == column).map(|(_, value)| value);
+        let mut item = Item {
+            id: schema.id.as_deref().and_then(value).map(str::to_owned),
+            own_label: schema.label_from.as_deref().and_then(value).map(str::to_owned),
+            problems,
+            ..Item::default()
+        };
+        for field in &schema.fields {
+            read_field(field, value(&field.column).unwrap_or(""), &mut item);
+        }
+        let is_used = |name: &str| {
+            schema.field(name).is_some()
+                || schema.id.as_deref() == Some(name)
+                || schema.span_columns.iter().flat_map(SpanColumn::columns).any(|column| column == name)
+        };
+        let other = cells().filter(|(name, _)| !is_used(name) && !identity::is_row_number(name));
+        item.texts.extend(other.map(|(name, value)| Text::new(name.into(), Role::Meta, value.to_owned())));
+        for column in &schema.span_columns {
+            self.read_spans(column, record, &mut item);
+        }
+        Ok(item)
+    }
+
+    fn read_spans(&self, column: &SpanColumn, record: &Record, item: &mut Item) {
+        let (SpanColumn::Locations { column: name, .. } | SpanColumn::Json { column: name, .. }) = column;
+        let Some(written) = record.text(name).filter(|written| !written.trim().is_empty()) else { return };
+        let stated = match column {
+            SpanColumn::Json { .. } => cell::read_span_list(written),
+            SpanColumn::Locations { quotes, .. } => {
+                cell::read_locations(written, quotes.as_ref().and_then(|quotes| record.text(quotes))).map(
+                    |(stated, complaint)| {
+                        item.problems.extend(complaint);
+                        stated
+                    },
+                )
+            }
+        };
+        match stated {
+            Ok(stated) => {
+                let spans = self.placed(stated, item);
+                item.spans.extend(spans);
+                item.spans_answered = true;
+            }
+            Err(error) => item.problems.push(format!("the spans in \"{name}\" cannot be read: {}", error.message)),
+        }
+    }
+
+    /// Fills in what a cell leaves out of its spans: their text and, for a feature, their label.
+    pub fn placed(&self, stated: Vec<Stated>, item: &Item) -> Vec<Span> {
+        let main = self.main_text();
+        let mut current: Option<(Arc<str>, Offsets)> = None;
+        let spans = stated.into_iter().map(|Stated { within, label, ranges, quote }| {
+            let within = within.map_or_else(|| main.clone(), Arc::from);
+            current.take_if(|(name, _)| *name != within);
+            let (_, offsets) = current.get_or_insert_with(|| {
+                (within.clone(), Offsets::new(item.text(&within).map_or("", |text| &text.text)))
+            });
+            Span::imported(within, offsets, label.or_else(|| item.own_label.clone()).unwrap_or_default(), ranges, quote)
+        });
+        spans.collect()
+    }
+
+    /// The name of the text that a span lies in when its file does not say.
+    pub fn main_text(&self) -> Arc<str> {
+        self.schema.main_field().map_or_else(Arc::default, |field| field.column.clone())
+    }
+}
+
+fn read_field(field: &Field, value: &str, item: &mut Item) {
+    match cell::read_turns(field.encoding, value) {
+        Some(Ok(turns)) if !turns.is_empty() => {
+            item.texts.extend(turns.into_iter().enumerate().map(|(index, spoken)| Text {
+                name: Text::turn_name(&field.column, index),
+                turn: Some(Turn { index, speaker: spoken.speaker.clone() }),
+                ..Text::new(field.column.clone(), spoken.role(), spoken.text)
+            }))
+        }
+        other => {
+            let fault = other.and_then(Result::err).filter(|_| !value.is_empty());
+            item.problems
+                .extend(fault.map(|error| format!("\"{}\" is not a list of turns: {}", field.column, error.message)));
+            item.texts.push(Text::new(field.column.clone(), field.role, value.to_owned()));
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! What the first rows of a file show of its columns.
+
+use crate::error::{Error, Result};
+use crate::format::Table;
+use crate::text::phrase::same_name;
+
+const VALUES_KEPT: usize = 16;
+
+#[derive(Clone, Debug, Default)]
+pub struct Sample {
+    /// Each column's name and its first few values that are not empty.
+    columns: Vec<(String, Vec<String>)>,
+    with_empty_list: Vec<String>,
+}
+
+impl Sample {
+    pub fn of(table: &Table) -> Result<Self> {
+        let mut sample =
+            Self { columns: table.header().iter().map(|name| (name.clone(), Vec::new())).collect(), ..Self::default() };
+        let mut first_fault = None;
+        for block in table.blocks() {
+            let block = block?;
+            let mut line_of = block.line_counter();
+            for (place, bytes) in block.rows() {
+                match table.decode(bytes) {
+                    Ok(record) => record.cells.iter().for_each(|cell| sample.add(&cell.name, cell.value.as_str())),
+                    Err(error) => drop(first_fault.get_or_insert_with(|| error.at(table.input.place(line_of(place))))),
+                }
+            }
+            if block.rows().len() > 0 {
+                break;
+            }
+        }
+        match sample.columns.is_empty() {
+            true => Err(first_fault.unwrap_or_else(|| {
+                Error::new(format!("{} has no rows", table.input.name()))
+                    .hint("check that whatever wrote it has finished")
+            })),
+            false => Ok(sample),
+        }
+    }
+
+    fn add(&mut self, name: &str, value: &str) {
+        let position = self.names().position(|known| known == name).unwrap_or(self.columns.len());
+        if position == self.columns.len() {
+            self.columns.push((name.to_owned(), Vec::new()));
+        }
+        if value == "[]" && !self.has_empty_list(name) {
+            self.with_empty_list.push(name.to_owned());
+        }
+        let values = &mut self.columns[position].1;
+        if values.len() < VALUES_KEPT && !matches!(value.trim(), "" | "[]") {
+            values.push(value.to_owned());
+        }
+    }
+
+    /// Adds some of another file's columns.
+    pub fn extend(&mut self, other: &Self, names: &[String]) {
+        self.columns.extend(other.columns.iter().filter(|(name, _)| names.contains(name)).cloned());
+    }
+
+    /// Adds columns that a file not yet opened is expected to have.
+    pub fn promise(&mut self, names: &[String]) {
+        names.iter().for_each(|name| self.add(name, ""));
+    }
+
+    pub fn has_empty_list(&self, column: &str) -> bool {
+        self.with_empty_list.iter().any(|name| name == column)
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.columns.iter().map(|(name, _)| name.as_str())
+    }
+
+    /// The column as the file spells it.
+    pub fn find(&self, name: &str) -> Option<&str> {
+        self.names().find(|own| *own == name).or_else(|| self.names().find(|own| same_name(own, name)))
+    }
+
+    pub fn first_of<S: AsRef<str>>(&self, names: &[S]) -> Option<String> {
+        names.iter().find_map(|name| self.find(name.as_ref())).map(str::to_owned)
+    }
+
+    pub fn values(&self, column: &str) -> &[String] {
+        self.columns.iter().find(|(name, _)| name == column).map_or(&[], |(_, values)| values)
+    }
+
+    /// Whether at least half of the column's values pass. A column with none does.
+    pub fn mostly(&self, column: &str, test: impl Fn(&str) -> bool) -> bool {
+        let values = self.values(column);
+        values.iter().filter(|value| test(value)).count() * 2 >= values.len()
+    }
+}

@@ -1,0 +1,96 @@
+//! From a reviewed item back to the cells that must change in its row.
+
+use super::Dataset;
+use crate::error::{Error, Result};
+use crate::format::{Record, Value, cell};
+use crate::model::{Encoding, Item, Span, SpanColumn, SpanShape, Text};
+
+impl Dataset {
+    /// The edited columns of an item, its own and joined ones alike.
+    pub fn edited_cells(
+        &self,
+        item: &Item,
+        record: &Record,
+        joined: &[(&str, Value)],
+    ) -> Result<Vec<(String, Value<'static>)>> {
+        let mut cells = Vec::new();
+        for texts in item.texts.chunk_by(|a, b| a.column == b.column).filter(|texts| texts.iter().any(Text::is_edited))
+        {
+            let column = &texts[0].column;
+            let encoding = self.schema.field(column).map_or(Encoding::Plain, |field| field.encoding);
+            let in_join = joined.iter().find(|(name, _)| *name == &**column).map(|(_, value)| value);
+            let old = in_join.or(record.cell(column).map(|cell| &cell.value));
+            let new = cell::write_texts(encoding, old.map_or("", Value::as_str), &texts.iter().collect::<Vec<_>>())?;
+            if texts[0].turn.is_some() {
+                check_turns(encoding, &new, texts)?;
+            }
+            let value = match old {
+                Some(old) => old.replaced(new),
+                None => Value::Text(new.into()),
+            };
+            cells.push((column.to_string(), value));
+        }
+        Ok(cells)
+    }
+
+    /// The span columns that differ between an item as read and as reviewed.
+    pub fn span_cells(&self, record: &Record, read: &Item, reviewed: &Item) -> Vec<(String, Value<'static>)> {
+        let columns = &self.schema.span_columns;
+        let main = self.main_text();
+        let home = |span: &Span| {
+            let holds = |column: &SpanColumn| match column {
+                SpanColumn::Locations { .. } => {
+                    span.within == main && span.label == reviewed.own_label.as_deref().unwrap_or("")
+                }
+                SpanColumn::Json { shape: SpanShape::Object, .. } => true,
+                SpanColumn::Json { .. } => span.within == main && span.ranges.len() == 1,
+            };
+            columns.iter().position(holds).unwrap_or(columns.len().saturating_sub(1))
+        };
+        let now = spans_as_exported(reviewed);
+        let newly_answered = self.schema.asks_spans && reviewed.spans_answered && !read.spans_answered;
+        let is_unchanged = |new: &Span, old: &Span| new.same_mark(old) && new.quote == old.quote;
+        if !newly_answered
+            && now.len() == read.spans.len()
+            && std::iter::zip(&now, &read.spans).all(|(new, old)| is_unchanged(new, old))
+        {
+            return Vec::new();
+        }
+        let mut cells = Vec::new();
+        for (position, column) in columns.iter().enumerate() {
+            let spans: Vec<Span> = now.iter().filter(|span| home(span) == position).cloned().collect();
+            let is_in_use = column.columns().any(|name| record.text(name).is_some_and(|cell| !cell.is_empty()));
+            match column {
+                _ if spans.is_empty() && !is_in_use && !(position == 0 && self.schema.asks_spans) => {}
+                SpanColumn::Locations { column, quotes } => {
+                    let (locations, quoted) = cell::write_locations(&spans);
+                    cells.extend(quotes.clone().map(|name| (name, Value::Text(quoted.into()))));
+                    cells.push((column.clone(), Value::Text(locations.into())));
+                }
+                SpanColumn::Json { column, shape } => {
+                    let list = cell::write_span_list(record.text(column).unwrap_or(""), *shape, &spans, &main);
+                    cells.push((column.clone(), Value::Json(list.into())));
+                }
+            }
+        }
+        cells
+    }
+}
+
+/// An item's spans as they read in its export, where turns after a removed one have moved up.
+pub fn spans_as_exported(item: &Item) -> Vec<Span> {
+    let renamed = |span: &Span| item.text(&span.within).map_or(span.within.clone(), |text| item.exported_name(text));
+    item.kept_spans().map(|span| Span { within: renamed(span), ..span.clone() }).collect()
+}
+
+/// A turn's text must not be able to change the chat around it.
+fn check_turns(encoding: Encoding, written: &str, texts: &[Text]) -> Result<()> {
+    let read_back = cell::read_turns(encoding, written).transpose()?.unwrap_or_default();
+    if read_back.iter().map(|turn| &turn.text).eq(texts.iter().filter(|text| !text.removed).map(|text| &text.text)) {
+        return Ok(());
+    }
+    Err(Error::new("this text would not read back as the same turn").hint(match encoding {
+        Encoding::Markers => "leave out markers such as <|eos|>",
+        _ => "keep the brackets of a tool call, and the blank lines between a turn's parts",
+    }))
+}

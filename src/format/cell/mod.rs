@@ -1,0 +1,66 @@
+//! What a single cell can hold besides plain text: chats and spans.
+
+mod locations;
+mod markers;
+mod messages;
+mod python_list;
+mod span_list;
+
+pub use locations::{read_locations, write_locations};
+pub use span_list::{read_span_list, span_shape, write_span_list};
+
+use crate::error::Result;
+use crate::model::{Encoding, Role, Text};
+use crate::text::CharRange;
+
+/// A turn as a cell holds it.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Spoken {
+    pub speaker: String,
+    pub text: String,
+}
+
+impl Spoken {
+    pub fn role(&self) -> Role {
+        match self.speaker.to_lowercase().as_str() {
+            "assistant" | "ai" | "gpt" | "model" | "bot" | "chatgpt" | "function_call" => Role::Response,
+            _ => Role::Prompt,
+        }
+    }
+}
+
+/// A span as a cell holds it. What it leaves out, the dataset supplies.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct Stated {
+    pub within: Option<String>,
+    pub label: Option<String>,
+    pub ranges: Vec<CharRange>,
+    pub quote: Option<String>,
+}
+
+/// The cell's turns, or `None` if the encoding is not a chat.
+pub fn read_turns(encoding: Encoding, cell: &str) -> Option<Result<Vec<Spoken>>> {
+    match encoding {
+        Encoding::Plain => None,
+        Encoding::Markers => Some(Ok(markers::read(cell))),
+        Encoding::Messages => Some(messages::read(cell)),
+    }
+}
+
+/// The cell after the reviewer's edits. `texts` are those read from it, in order.
+pub fn write_texts(encoding: Encoding, cell: &str, texts: &[&Text]) -> Result<String> {
+    match (encoding, texts) {
+        (_, [only]) if only.turn.is_none() => Ok(only.text.clone()),
+        (Encoding::Markers, _) => Ok(markers::write(cell, texts)),
+        _ => messages::write(cell, texts),
+    }
+}
+
+/// Whether a cell is plainly in this encoding.
+pub fn looks_like(encoding: Encoding, cell: &str) -> bool {
+    match encoding {
+        Encoding::Plain => true,
+        Encoding::Markers => markers::starts_a_chat(cell),
+        Encoding::Messages => cell.starts_with('[') && messages::read(cell).is_ok_and(|turns| !turns.is_empty()),
+    }
+}

@@ -1,0 +1,266 @@
+//! JSON Lines, arrays and concatenated objects.
+//!
+//! Values stay as written (`RawValue`), because a parsed number loses its form: `1.10` becomes `1.1`.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use memchr::{memchr_iter, memchr2};
+use serde::Deserialize;
+use serde::de::{Deserializer, MapAccess, Visitor};
+use serde_json::value::RawValue;
+
+use super::scan::Scan;
+use super::{Cell, Record, Value, splice};
+use crate::error::{Error, Result};
+use crate::text::ByteRange;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Shape {
+    Lines,
+    Array,
+    /// Objects one after another, each on as many lines as it likes.
+    Stream,
+}
+
+impl Shape {
+    /// The shape of a file that starts with these bytes and where its rows begin, if it is JSON.
+    pub(super) fn sniff(head: &[u8], start: usize) -> Option<(Self, usize)> {
+        let first = skip_space(head, start);
+        match head.get(first)? {
+            b'[' => matches!(head.get(skip_space(head, first + 1)), Some(b'{' | b']') | None)
+                .then_some((Self::Array, first + 1)),
+            b'{' => {
+                let line =
+                    &head[first..memchr2(b'\n', b'\r', &head[first..]).map_or(head.len(), |found| first + found)];
+                let is_stream = match value_end(line, 0) {
+                    Some(end) => skip_space(line, end) < line.len(),
+                    // A broken first line is followed by another object; an indented one is not.
+                    None => head.get(skip_space(head, first + line.len())).is_some_and(|&next| next != b'{'),
+                };
+                Some((if is_stream { Self::Stream } else { Self::Lines }, start))
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn next_row(self, bytes: &[u8], from: usize, at_end: bool) -> Scan {
+        let is_between = |byte: &&u8| match self {
+            Self::Lines => byte.is_ascii_whitespace(),
+            Self::Stream => byte.is_ascii_whitespace() || **byte == b',',
+            Self::Array => byte.is_ascii_whitespace() || matches!(byte, b',' | b']'),
+        };
+        let start = from + bytes[from..].iter().take_while(is_between).count();
+        let end = match self {
+            _ if start == bytes.len() => return Scan::Incomplete(start),
+            Self::Lines => {
+                memchr2(b'\n', b'\r', &bytes[start..]).map(|found| start + found).or(at_end.then_some(bytes.len()))
+            }
+            Self::Array | Self::Stream => value_end(bytes, start),
+        };
+        match end {
+            Some(end) => Scan::Row(start..end),
+            None if at_end => Scan::Broken(start, unclosed("this value")),
+            None => Scan::Incomplete(start),
+        }
+    }
+}
+
+pub(super) fn unclosed(what: &str) -> Error {
+    Error::new(format!("{what} never closes"))
+        .hint("the file may be cut short; else look for a missing quote or bracket")
+}
+
+fn skip_space(bytes: &[u8], from: usize) -> usize {
+    bytes.len() - bytes[from..].trim_ascii_start().len()
+}
+
+/// Matches quotes and brackets only, so that one bad value does not hide the rows after it.
+fn value_end(bytes: &[u8], start: usize) -> Option<usize> {
+    let (mut at, mut depth) = (start, 0usize);
+    loop {
+        match *bytes.get(at)? {
+            b'"' => loop {
+                at += 1 + memchr2(b'"', b'\\', bytes.get(at + 1..)?)?;
+                match bytes[at] {
+                    b'"' => break,
+                    _ => at += 1,
+                }
+            },
+            b',' | b']' | b'\n' if depth == 0 && at > start => return Some(at),
+            b'{' | b'[' => depth += 1,
+            b'}' | b']' if depth <= 1 => return Some(at + 1),
+            b'}' | b']' => depth -= 1,
+            _ => {}
+        }
+        at += 1;
+    }
+}
+
+struct Members<'a>(Vec<(Cow<'a, str>, &'a RawValue)>);
+
+impl<'de> Deserialize<'de> for Members<'de> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Members(Vec::with_capacity(8)))
+    }
+}
+
+impl<'de> Visitor<'de> for Members<'de> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
+        #[derive(Deserialize)]
+        struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
+        while let Some((Key(key), value)) = map.next_entry()? {
+            self.0.push((key, value));
+        }
+        Ok(self)
+    }
+}
+
+pub fn invalid(error: serde_json::Error) -> Error {
+    let message = error.to_string();
+    let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+    if cause.contains("hex escape") {
+        return Error::new("a \\u escape is half of a surrogate pair")
+            .hint("the text was cut inside an emoji; remove that escape");
+    }
+    Error::new(format!("invalid JSON at character {} ({cause})", error.column())).hint(match cause {
+        "expected value" | "invalid number" => "JSON has no NaN, Infinity or None; write null",
+        _ => "each row must be one complete JSON object",
+    })
+}
+
+/// Where `part`, a slice of `whole`, lies in it.
+pub fn range_in(whole: &str, part: &str) -> ByteRange {
+    let start = part.as_ptr() as usize - whole.as_ptr() as usize;
+    start..start + part.len()
+}
+
+pub fn value(raw: &str) -> Result<Value<'_>> {
+    Ok(match raw.strip_prefix('"') {
+        None => Value::Json(raw.into()),
+        Some(rest) if memchr::memchr(b'\\', rest.as_bytes()).is_none() => Value::Text(rest[..rest.len() - 1].into()),
+        Some(_) => Value::Text(serde_json::from_str::<String>(raw).map_err(invalid)?.into()),
+    })
+}
+
+pub fn object(raw: &str) -> Result<Record<'_>> {
+    let Members(members) = serde_json::from_str(raw).map_err(invalid)?;
+    let mut cells = Vec::with_capacity(members.len());
+    for (name, written) in members {
+        cells.push(Cell { name, value: value(written.get())?, at: range_in(raw, written.get()) });
+    }
+    Ok(Record { raw, cells })
+}
+
+/// An array's elements, each a slice of `raw`.
+pub fn elements(raw: &str) -> Result<Vec<&str>> {
+    let elements: Vec<&RawValue> = serde_json::from_str(raw).map_err(invalid)?;
+    Ok(elements.into_iter().map(RawValue::get).collect())
+}
+
+/// The array `raw` with other elements, spaced as its own were.
+pub fn with_elements(raw: &str, new: &[impl AsRef<str>]) -> String {
+    let old: Vec<ByteRange> = elements(raw).unwrap_or_default().iter().map(|element| range_in(raw, element)).collect();
+    let (open, close, between) = match old.as_slice() {
+        _ if new.is_empty() => return "[]".into(),
+        [] => ("[", "]", ",".into()),
+        [only] => (&raw[..only.start], &raw[only.end..], raw[..only.start].trim_start().replacen('[', ",", 1)),
+        [first, second, ..] => {
+            (&raw[..first.start], &raw[old[old.len() - 1].end..], raw[first.end..second.start].to_owned())
+        }
+    };
+    let new: Vec<&str> = new.iter().map(AsRef::as_ref).collect();
+    format!("{open}{}{close}", new.join(&between))
+}
+
+/// The object with some members set; new ones go last.
+pub fn rewrite(record: &Record, values: &[(String, Value)]) -> String {
+    let raw = record.raw;
+    let open = raw.find('{').map_or(0, |brace| brace + 1);
+    let colon = if record.cells.first().is_some_and(|cell| raw[..cell.at.start].ends_with(' ')) { ": " } else { ":" };
+    let indent = match &raw[open..skip_space(raw.as_bytes(), open)] {
+        "" => &colon[1..],
+        indent => indent,
+    };
+    let end = record.cells.last().map_or(open, |cell| cell.at.end);
+    let mut members = record.cells.len();
+    let edits = values.iter().map(|(name, value)| match record.cell(name) {
+        Some(cell) => (cell.at.clone(), value.to_json().into_owned()),
+        None => {
+            members += 1;
+            let comma = if members > 1 { "," } else { "" };
+            (end..end, format!("{comma}{indent}{}{colon}{}", quote(name), value.to_json()))
+        }
+    });
+    splice(raw, edits.collect())
+}
+
+pub fn quote(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
+}
+
+pub fn is_unquoted_value(text: &str) -> bool {
+    serde_json::from_str::<&RawValue>(text).is_ok_and(|value| !value.get().starts_with('"'))
+}
+
+/// Valid JSON on one line. Strings cannot hold a raw line break, so every one is layout.
+pub fn on_one_line(raw: &str) -> Cow<'_, str> {
+    match memchr_iter(b'\n', raw.as_bytes()).next() {
+        None => raw.into(),
+        Some(_) => raw.lines().map(str::trim_ascii).collect::<String>().into(),
+    }
+}
+
+/// Appends an object on one line.
+pub fn write_object<'c>(
+    out: &mut Vec<u8>,
+    members: impl IntoIterator<Item = (&'c str, &'c Value<'c>)>,
+) -> std::io::Result<()> {
+    out.push(b'{');
+    for (position, (name, value)) in members.into_iter().enumerate() {
+        out.extend((position > 0).then_some(b','));
+        serde_json::to_writer(&mut *out, name)?;
+        out.push(b':');
+        match value {
+            Value::Text(text) => serde_json::to_writer(&mut *out, text)?,
+            Value::Json(raw) => out.extend_from_slice(on_one_line(raw).as_bytes()),
+        }
+    }
+    out.push(b'}');
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_edit_leaves_every_other_value_as_written() {
+        let raw = r#"{"z": 1.10, "a": null, "id": 9007199254740993, "text": "caf\u00e9"}"#;
+        let values = [("text".into(), Value::Text("发热".into())), ("spans".into(), Value::Json("[]".into()))];
+        let expected = r#"{"z": 1.10, "a": null, "id": 9007199254740993, "text": "发热", "spans": []}"#;
+        assert_eq!(rewrite(&object(raw).unwrap(), &values), expected);
+    }
+
+    #[test]
+    fn the_shape_comes_from_the_content() {
+        let shape = |text: &str| Shape::sniff(text.as_bytes(), 0).map(|(shape, _)| shape);
+        assert_eq!(shape("{\"a\":1}\n{\"a\":2}"), Some(Shape::Lines));
+        assert_eq!(shape("{\"a\":\n{\"a\":2}"), Some(Shape::Lines));
+        assert_eq!(shape("{\n \"a\":1\n}\n{\n \"a\":2\n}"), Some(Shape::Stream));
+        assert_eq!(shape(" [\n{\"a\":1}]"), Some(Shape::Array));
+        assert_eq!(shape("[id],text"), None);
+    }
+
+    #[test]
+    fn a_rewritten_array_keeps_its_spacing() {
+        assert_eq!(with_elements("[\n  1\n]", &["1", "2"]), "[\n  1,\n  2\n]");
+        assert_eq!(with_elements("[1, 2, 3]", &["1", "3"]), "[1, 3]");
+    }
+}

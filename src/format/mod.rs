@@ -1,0 +1,15 @@
+//! File formats and cell encodings, each with its reading and writing side by side.
+
+pub mod cell;
+pub mod delimited;
+mod header;
+mod input;
+pub mod json;
+mod record;
+mod scan;
+mod table;
+
+pub use input::{Input, Stamp};
+pub use record::{Cell, Record, Value, splice};
+pub use scan::{Block, RowPlace};
+pub use table::{Container, Table};

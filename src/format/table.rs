@@ -1,0 +1,124 @@
+//! A file of rows, whatever its format. Its content decides the format, never its name.
+
+use std::path::Path;
+
+use super::delimited::Dialect;
+use super::scan::count_lines;
+use super::{Input, Record, RowPlace, Value, header, json};
+use crate::error::{Error, Result};
+use crate::text::ByteRange;
+
+const HEAD: usize = 64 << 10;
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Container {
+    Delimited { dialect: Dialect, header: Vec<String>, header_at: ByteRange },
+    Json(json::Shape),
+}
+
+#[derive(Debug)]
+pub struct Table {
+    pub input: Input,
+    pub container: Container,
+    pub(super) body_start: u64,
+    pub(super) body_line: u64,
+    pub(super) line_end: u8,
+}
+
+impl Table {
+    /// `is_known` recognises column names, which helps to find a header under title rows.
+    pub fn open(path: &Path, encoding: Option<&str>, is_known: &dyn Fn(&str) -> bool) -> Result<Self> {
+        Self::new(Input::open(path, encoding)?, is_known)
+    }
+
+    pub fn new(input: Input, is_known: &dyn Fn(&str) -> bool) -> Result<Self> {
+        let head = input.read(0, HEAD)?;
+        let start = if head.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
+        let at_end = head.len() < HEAD;
+        if at_end && head[start..].trim_ascii().is_empty() {
+            return Err(
+                Error::new(format!("{} is empty", input.name())).hint("check that whatever wrote it has finished")
+            );
+        }
+        let first_line = head.split(|&byte| byte == b'\n' || byte == b'\r').next().unwrap_or_default();
+        let ends_with_cr = head.get(first_line.len()) == Some(&b'\r') && head.get(first_line.len() + 1) != Some(&b'\n');
+        let line_end = if ends_with_cr { b'\r' } else { b'\n' };
+        let line_at = |at: usize| 1 + count_lines(&head[..at], line_end);
+        let (container, body_start) = match json::Shape::sniff(&head, start) {
+            Some((shape, body_start)) => (Container::Json(shape), body_start),
+            None if first_line.contains(&0) => return Err(not_text(&head).at(input.name())),
+            None => {
+                let found = header::find(&head, start, at_end, is_known)
+                    .map_err(|(at, error)| error.at(input.place(line_at(at))))?;
+                utf8(&head[found.at.clone()]).map_err(|error| error.at(input.place(line_at(found.at.start))))?;
+                let body_start = found.at.end;
+                (Container::Delimited { dialect: found.dialect, header: found.names, header_at: found.at }, body_start)
+            }
+        };
+        Ok(Self { container, body_start: body_start as u64, body_line: line_at(body_start), line_end, input })
+    }
+
+    /// The columns that every row has. JSON rows each name their own.
+    pub fn header(&self) -> &[String] {
+        match &self.container {
+            Container::Delimited { header, .. } => header,
+            Container::Json(_) => &[],
+        }
+    }
+
+    pub fn decode<'a>(&'a self, bytes: &'a [u8]) -> Result<Record<'a>> {
+        let raw = utf8(bytes)?;
+        match &self.container {
+            Container::Delimited { dialect, header, .. } => dialect.decode(raw, header),
+            // Joining files with `cat` leaves their byte order marks at the start of rows.
+            Container::Json(_) => json::object(raw.trim_start_matches('\u{feff}')),
+        }
+    }
+
+    pub fn read_row(&self, place: RowPlace) -> Result<Vec<u8>> {
+        let bytes = self.input.read(place.start, place.length as usize)?;
+        if place.holds(&bytes) { Ok(bytes) } else { Err(self.input.changed()) }
+    }
+
+    /// The row with some values set and all else as it was. `added` columns follow the file's own.
+    pub fn rewrite(&self, record: &Record, added: &[String], values: &[(String, Value)]) -> String {
+        match &self.container {
+            Container::Delimited { dialect, header, .. } => dialect.rewrite(record, &[header, added].concat(), values),
+            Container::Json(_) => json::rewrite(record, values),
+        }
+    }
+
+    /// The file up to where its rows begin, with `added` columns in the header.
+    pub fn opening(&self, added: &[String]) -> Result<Vec<u8>> {
+        let mut bytes = self.input.read(0, self.body_start as usize)?;
+        if let Container::Delimited { dialect, header, header_at } = &self.container
+            && !added.is_empty()
+        {
+            let names = header.iter().chain(added).map(|name| dialect.escape(name)).collect::<Vec<_>>();
+            let line_end = header_at.is_empty().then_some(self.line_end);
+            bytes.splice(header_at.clone(), names.join(&dialect.separator()).bytes().chain(line_end));
+        }
+        Ok(bytes)
+    }
+
+    pub fn body_start(&self) -> u64 {
+        self.body_start
+    }
+}
+
+fn utf8(bytes: &[u8]) -> Result<&str> {
+    simdutf8::basic::from_utf8(bytes).map_err(|_| {
+        Error::new("the text is not UTF-8")
+            .hint("name its encoding, such as --encoding windows-1252, or save it as UTF-8")
+    })
+}
+
+fn not_text(head: &[u8]) -> Error {
+    match head.starts_with(b"SQLite format 3") {
+        true => Error::new("this is a review or a database, not a dataset")
+            .hint("name the data file; its review is found beside it"),
+        false => Error::new("this is not CSV, TSV or JSON text")
+            .hint("save it as one of those; for UTF-16 without a byte order mark, pass --encoding utf-16le"),
+    }
+}

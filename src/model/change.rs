@@ -1,0 +1,90 @@
+//! What an action does to a review. Every change holds both sides, so it has an exact inverse.
+
+use std::sync::Arc;
+
+use roaring::RoaringBitmap;
+use serde::{Deserialize, Serialize};
+
+use super::{Span, Status};
+
+/// An item's number within one review. It follows the item's content, not its row.
+pub type RecordId = u32;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Verdict {
+    pub status: Status,
+    /// Given to a whole view at once, so nobody need have read the item.
+    pub bulk: bool,
+}
+
+impl Verdict {
+    pub fn new(status: Status, bulk: bool) -> Self {
+        Self { status, bulk: bulk && status != Status::Pending }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Rewrite {
+    /// `None` leaves the file's text.
+    pub text: Option<String>,
+    pub removed: bool,
+}
+
+/// The labels on offer, once the reviewer has changed them.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct LabelSet {
+    /// In the order of their digit keys.
+    pub listed: Vec<String>,
+    /// Labels of the file or preset that were renamed away.
+    pub retired: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Change {
+    Verdict { ids: RoaringBitmap, from: Verdict, to: Verdict },
+    Rewrite { id: RecordId, name: Arc<str>, from: Rewrite, to: Rewrite },
+    Spans { id: RecordId, removed: Vec<Span>, added: Vec<Span> },
+    Tag { ids: RoaringBitmap, tag: String, added: bool },
+    Comment { id: RecordId, from: Option<String>, to: Option<String> },
+    Labels { from: LabelSet, to: LabelSet },
+}
+
+impl Change {
+    pub fn inverse(self) -> Self {
+        match self {
+            Self::Verdict { ids, from, to } => Self::Verdict { ids, from: to, to: from },
+            Self::Rewrite { id, name, from, to } => Self::Rewrite { id, name, from: to, to: from },
+            Self::Spans { id, removed, added } => Self::Spans { id, removed: added, added: removed },
+            Self::Tag { ids, tag, added } => Self::Tag { ids, tag, added: !added },
+            Self::Comment { id, from, to } => Self::Comment { id, from: to, to: from },
+            Self::Labels { from, to } => Self::Labels { from: to, to: from },
+        }
+    }
+
+    /// Adds the items this change concerns to a set.
+    pub fn add_ids_to(&self, set: &mut RoaringBitmap) {
+        match self {
+            Self::Verdict { ids, .. } | Self::Tag { ids, .. } => *set |= ids,
+            Self::Rewrite { id, .. } | Self::Spans { id, .. } | Self::Comment { id, .. } => {
+                set.insert(*id);
+            }
+            Self::Labels { .. } => {}
+        }
+    }
+}
+
+/// One thing a reviewer did: one transaction, one line of the log, one undo.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Action {
+    /// In the past tense, and free of the dataset's text: `accepted 12 items`.
+    pub summary: String,
+    /// The item that undo returns to.
+    pub focus: Option<RecordId>,
+    pub changes: Vec<Change>,
+}
+
+impl Action {
+    pub fn inverse(self) -> Self {
+        Self { changes: self.changes.into_iter().rev().map(Change::inverse).collect(), ..self }
+    }
+}

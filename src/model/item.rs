@@ -1,0 +1,165 @@
+//! An item: named texts, plus the answers given about them.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Span, Verdict};
+use crate::error::Error;
+use crate::text::Offsets;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    #[default]
+    Pending,
+    Accepted,
+    Rejected,
+    Flagged,
+}
+
+impl Status {
+    pub const ALL: [Self; 4] = [Self::Pending, Self::Accepted, Self::Rejected, Self::Flagged];
+
+    pub fn name(self) -> &'static str {
+        ["pending", "accepted", "rejected", "flagged"][self as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    Source,
+    Prompt,
+    Response,
+    Text,
+    Meta,
+}
+
+impl Role {
+    pub const ALL: [Self; 5] = [Self::Source, Self::Prompt, Self::Response, Self::Text, Self::Meta];
+
+    pub fn name(self) -> &'static str {
+        ["source", "prompt", "response", "text", "meta"][self as usize]
+    }
+}
+
+/// A text's place in a chat.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Turn {
+    pub index: usize,
+    /// As the file names it: `user`, `gpt`, `ai`.
+    pub speaker: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Text {
+    /// The column's name, or for a turn `messages[2]`. Unique within the item.
+    pub name: Arc<str>,
+    pub column: Arc<str>,
+    pub role: Role,
+    pub turn: Option<Turn>,
+    pub text: String,
+    /// What the file holds, if the reviewer rewrote it.
+    pub original: Option<String>,
+    /// A turn the reviewer took out. It keeps its place, so it can be shown and put back.
+    pub removed: bool,
+}
+
+impl Text {
+    pub fn new(column: Arc<str>, role: Role, text: String) -> Self {
+        Self { name: column.clone(), column, role, turn: None, text, original: None, removed: false }
+    }
+
+    pub fn turn_name(column: &str, index: usize) -> Arc<str> {
+        format!("{column}[{index}]").into()
+    }
+
+    pub fn is_edited(&self) -> bool {
+        self.removed || self.original.is_some()
+    }
+
+    pub fn as_in_file(&self) -> &str {
+        self.original.as_deref().unwrap_or(&self.text)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Item {
+    pub id: Option<String>,
+    pub texts: Vec<Text>,
+    pub spans: Vec<Span>,
+    /// Whether anyone has looked for spans. No spans is an answer only if so.
+    pub spans_answered: bool,
+    /// The label this item's spans take, where the item itself names it (a feature of a case).
+    pub own_label: Option<String>,
+    /// The whole item's class, where the dataset asks for one.
+    pub class: Option<String>,
+    pub verdict: Verdict,
+    pub tags: Vec<String>,
+    pub comment: Option<String>,
+    /// Faults in the row that leave it readable.
+    pub problems: Vec<String>,
+    pub unreadable: Option<Error>,
+}
+
+impl Item {
+    pub fn text(&self, name: &str) -> Option<&Text> {
+        self.texts.iter().find(|text| &*text.name == name)
+    }
+
+    /// The texts that an export would hold.
+    pub fn kept_texts(&self) -> impl DoubleEndedIterator<Item = &Text> {
+        self.texts.iter().filter(|text| !text.removed)
+    }
+
+    pub fn with_role(&self, role: Role) -> impl DoubleEndedIterator<Item = &Text> {
+        self.kept_texts().filter(move |text| text.role == role)
+    }
+
+    /// The spans that an export would hold.
+    pub fn kept_spans(&self) -> impl Iterator<Item = &Span> {
+        self.spans.iter().filter(|span| self.text(&span.within).is_none_or(|text| !text.removed))
+    }
+
+    /// A text's name in an export, where turns after a removed one have moved up.
+    pub fn exported_name(&self, text: &Text) -> Arc<str> {
+        let before = self.texts.iter().take_while(|other| other.name != text.name);
+        match (&text.turn, before.filter(|other| other.removed && other.column == text.column).count()) {
+            (Some(turn), removed @ 1..) => Text::turn_name(&text.column, turn.index - removed),
+            _ => text.name.clone(),
+        }
+    }
+
+    pub fn is_edited(&self) -> bool {
+        self.texts.iter().any(Text::is_edited)
+    }
+
+    /// The text that stands for the item in a list.
+    pub fn title(&self) -> &str {
+        if let Some(error) = &self.unreadable {
+            return &error.message;
+        }
+        let mut titles =
+            [Role::Prompt, Role::Text, Role::Response, Role::Source].into_iter().flat_map(|role| self.with_role(role));
+        let is_title = |text: &&Text| {
+            !text.text.trim().is_empty() && text.turn.as_ref().is_none_or(|turn| turn.speaker != "system")
+        };
+        titles.find(is_title).map_or("", |text| &text.text)
+    }
+
+    /// The row's own problems, then each span that does not fit its text.
+    pub fn all_problems(&self) -> Vec<String> {
+        let mut problems = self.problems.clone();
+        for spans in self.spans.chunk_by(|a, b| a.within == b.within) {
+            match self.text(&spans[0].within) {
+                Some(text) => {
+                    let offsets = Offsets::new(&text.text);
+                    problems.extend(spans.iter().filter_map(|span| span.problem(&offsets)));
+                }
+                None => problems.push(format!("a span lies in \"{}\", which this item lacks", spans[0].within)),
+            }
+        }
+        problems
+    }
+}

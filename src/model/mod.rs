@@ -1,0 +1,13 @@
+//! Plain data and its invariants: what an item is, and what a reviewer can say about one.
+
+mod change;
+mod item;
+mod schema;
+mod span;
+mod state;
+
+pub use change::{Action, Change, LabelSet, RecordId, Rewrite, Verdict};
+pub use item::{Item, Role, Status, Text, Turn};
+pub use schema::{Encoding, Field, Mapping, Schema, SpanColumn, SpanShape};
+pub use span::{Origin, Span};
+pub use state::{Answers, State};

@@ -1,0 +1,128 @@
+//! Which column is what: as the user asked for it ([`Mapping`]) and as it was resolved ([`Schema`]).
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::Role;
+
+/// The user's choices, from flags or the column picker. Whatever is left open is detected.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Mapping {
+    pub preset: Option<String>,
+    pub columns: Vec<(Role, String)>,
+    pub id: Option<String>,
+    pub labels: Vec<String>,
+    pub joins: Vec<PathBuf>,
+    pub encoding: Option<String>,
+}
+
+impl Mapping {
+    /// These choices, with `earlier` ones where these are silent. A new preset starts the columns afresh.
+    pub fn over(mut self, earlier: Self) -> Self {
+        if self.preset.is_none() || self.preset == earlier.preset {
+            let is_chosen = |(role, column): &(Role, String)| {
+                self.columns.iter().any(|chosen| chosen.0 == *role || chosen.1 == *column)
+            };
+            let kept: Vec<_> = earlier.columns.into_iter().filter(|choice| !is_chosen(choice)).collect();
+            self.columns.extend(kept);
+        }
+        fn or<T>(own: Vec<T>, other: Vec<T>) -> Vec<T> {
+            if own.is_empty() { other } else { own }
+        }
+        self.columns.sort_by_key(|(role, _)| *role as u8);
+        Self {
+            preset: self.preset.or(earlier.preset),
+            columns: self.columns,
+            id: self.id.or(earlier.id),
+            labels: or(self.labels, earlier.labels),
+            joins: or(self.joins, earlier.joins),
+            encoding: self.encoding.or(earlier.encoding),
+        }
+    }
+}
+
+/// How a cell holds its text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Encoding {
+    #[default]
+    Plain,
+    /// `<|user|> … <|eos|> <|ai|> … <|eos|> <|eod|>`
+    Markers,
+    /// A JSON list of turns.
+    Messages,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Field {
+    pub column: Arc<str>,
+    /// Turns of a chat take their role from their speaker.
+    pub role: Role,
+    pub encoding: Encoding,
+    pub title: String,
+    /// Which join supplies the column, if the row itself does not.
+    pub join: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum SpanShape {
+    #[default]
+    Object,
+    Triple,
+    /// doccano's objects, with `start_offset` and `end_offset`.
+    Offsets,
+}
+
+/// Where a file keeps spans.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum SpanColumn {
+    /// Python lists of `start end;start end`, with the covered texts in a second column.
+    Locations { column: String, quotes: Option<String> },
+    /// A JSON list of objects or triples.
+    Json { column: String, shape: SpanShape },
+}
+
+impl SpanColumn {
+    pub fn columns(&self) -> impl Iterator<Item = &String> {
+        let (column, quotes) = match self {
+            Self::Locations { column, quotes } => (column, quotes.as_ref()),
+            Self::Json { column, .. } => (column, None),
+        };
+        std::iter::once(column).chain(quotes)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Schema {
+    pub preset: String,
+    pub fields: Vec<Field>,
+    pub id: Option<String>,
+    /// Neighbouring items with the same value here form a group.
+    pub group: Option<String>,
+    /// What a group and an item are called: `note` and `feature`.
+    pub group_noun: String,
+    pub item_noun: String,
+    /// A short column that names the source, shown above it.
+    pub caption: Option<String>,
+    pub span_columns: Vec<SpanColumn>,
+    /// Whether finding spans is the job, so that an item without any may be unanswered.
+    pub asks_spans: bool,
+    /// The column that gives each item the one label its spans take.
+    pub label_from: Option<String>,
+    pub labels: Vec<String>,
+}
+
+impl Schema {
+    pub fn field(&self, column: &str) -> Option<&Field> {
+        self.fields.iter().find(|field| &*field.column == column)
+    }
+
+    /// The text that a span lies in when its file does not say.
+    pub fn main_field(&self) -> Option<&Field> {
+        let with_role = |role| self.fields.iter().find(|field| field.role == role);
+        [Role::Text, Role::Response, Role::Prompt, Role::Source].into_iter().find_map(with_role)
+    }
+}

@@ -1,0 +1,181 @@
+//! Everything a review says, as the sum of its changes.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use roaring::RoaringBitmap;
+
+use super::{Change, Item, LabelSet, RecordId, Rewrite, Span, Status, Verdict};
+
+/// The reviewer's layer over one item's row.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Answers {
+    pub rewrites: BTreeMap<Arc<str>, Rewrite>,
+    /// Both lists are sorted, so equal answers compare equal however they came about.
+    pub added_spans: Vec<Span>,
+    /// Spans of the file that were taken away.
+    pub removed_spans: Vec<Span>,
+    pub comment: Option<String>,
+}
+
+impl Answers {
+    pub fn changes_spans(&self) -> bool {
+        !self.added_spans.is_empty() || !self.removed_spans.is_empty()
+    }
+
+    /// Whether an export of the item differs from its row.
+    pub fn changes_row(&self) -> bool {
+        !self.rewrites.is_empty() || self.changes_spans()
+    }
+
+    pub fn rewrite(&self, name: &str) -> Rewrite {
+        self.rewrites.get(name).cloned().unwrap_or_default()
+    }
+
+    fn lay_over(&self, item: &mut Item) {
+        for text in &mut item.texts {
+            if let Some(rewrite) = self.rewrites.get(&text.name) {
+                text.removed = rewrite.removed;
+                text.original = rewrite.text.clone().map(|new| std::mem::replace(&mut text.text, new));
+            }
+        }
+        item.spans.retain(|span| self.removed_spans.binary_search(span).is_err());
+        item.spans.extend(self.added_spans.iter().cloned());
+        item.spans_answered |= self.changes_spans();
+        item.comment.clone_from(&self.comment);
+    }
+}
+
+/// Cancels the span out of `opposite` if it is there, and else files it in `list`.
+fn record_span(span: &Span, list: &mut Vec<Span>, opposite: &mut Vec<Span>) {
+    match opposite.binary_search(span) {
+        Ok(at) => drop(opposite.remove(at)),
+        Err(_) => list.insert(list.partition_point(|other| other < span), span.clone()),
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct State {
+    /// By status. The first stays empty: an item that is in no other is pending.
+    decided: [RoaringBitmap; 4],
+    bulk: RoaringBitmap,
+    tags: BTreeMap<String, RoaringBitmap>,
+    answers: HashMap<RecordId, Arc<Answers>>,
+    pub labels: LabelSet,
+}
+
+impl State {
+    pub fn apply(&mut self, change: &Change) {
+        match change {
+            Change::Verdict { ids, to, .. } => {
+                for set in self.decided.iter_mut().chain([&mut self.bulk]) {
+                    *set -= ids;
+                }
+                if to.status != Status::Pending {
+                    self.decided[to.status as usize] |= ids;
+                }
+                if to.bulk {
+                    self.bulk |= ids;
+                }
+            }
+            Change::Tag { ids, tag, added } => {
+                let tagged = self.tags.entry(tag.clone()).or_default();
+                if *added {
+                    *tagged |= ids
+                } else {
+                    *tagged -= ids
+                }
+                if tagged.is_empty() {
+                    self.tags.remove(tag);
+                }
+            }
+            Change::Rewrite { id, name, to, .. } => self.answer(*id, |answers| {
+                match *to == Rewrite::default() {
+                    true => answers.rewrites.remove(name),
+                    false => answers.rewrites.insert(name.clone(), to.clone()),
+                };
+            }),
+            Change::Spans { id, removed, added } => self.answer(*id, |answers| {
+                let Answers { added_spans, removed_spans, .. } = answers;
+                removed.iter().for_each(|span| record_span(span, removed_spans, added_spans));
+                added.iter().for_each(|span| record_span(span, added_spans, removed_spans));
+            }),
+            Change::Comment { id, to, .. } => self.answer(*id, |answers| answers.comment.clone_from(to)),
+            Change::Labels { to, .. } => self.labels.clone_from(to),
+        }
+    }
+
+    fn answer(&mut self, id: RecordId, change: impl FnOnce(&mut Answers)) {
+        let answers = Arc::make_mut(self.answers.entry(id).or_default());
+        change(answers);
+        if *answers == Answers::default() {
+            self.answers.remove(&id);
+        }
+    }
+
+    pub fn verdict(&self, id: RecordId) -> Verdict {
+        let status = Status::ALL.into_iter().find(|&status| self.with_status(status).contains(id));
+        Verdict::new(status.unwrap_or_default(), self.bulk.contains(id))
+    }
+
+    /// The ids with a status other than pending.
+    pub fn with_status(&self, status: Status) -> &RoaringBitmap {
+        &self.decided[status as usize]
+    }
+
+    /// The changes that give all of `ids` a verdict: one for each verdict they have now.
+    pub fn verdict_changes(&self, ids: &RoaringBitmap, to: Verdict) -> Vec<Change> {
+        let mut pending = ids.clone();
+        let mut parts = Vec::new();
+        for status in Status::ALL {
+            let with_status = ids & self.with_status(status);
+            pending -= &with_status;
+            parts.push((&with_status & &self.bulk, Verdict::new(status, true)));
+            parts.push((with_status - &self.bulk, Verdict::new(status, false)));
+        }
+        parts.push((pending, Verdict::default()));
+        // A bulk verdict that only repeats a considered one leaves it standing.
+        let differs = |from: &Verdict| from.status != to.status || (from.bulk && !to.bulk);
+        let changed = parts.into_iter().filter(|(ids, from)| !ids.is_empty() && differs(from));
+        changed
+            .map(|(mut ids, from)| {
+                ids.optimize();
+                Change::Verdict { ids, from, to }
+            })
+            .collect()
+    }
+
+    pub fn tags(&self) -> &BTreeMap<String, RoaringBitmap> {
+        &self.tags
+    }
+
+    pub fn answers(&self, id: RecordId) -> Option<&Answers> {
+        self.answers.get(&id).map(Arc::as_ref)
+    }
+
+    pub fn all_answers(&self) -> impl Iterator<Item = (RecordId, &Answers)> {
+        self.answers.iter().map(|(&id, answers)| (id, answers.as_ref()))
+    }
+
+    pub fn tags_of(&self, id: RecordId) -> impl Iterator<Item = &String> {
+        self.tags.iter().filter(move |(_, ids)| ids.contains(id)).map(|(tag, _)| tag)
+    }
+
+    pub fn says_anything_of(&self, id: RecordId) -> bool {
+        self.verdict(id).status != Status::Pending
+            || self.answers.contains_key(&id)
+            || self.tags_of(id).next().is_some()
+    }
+
+    /// Turns an item as the file has it into the item as reviewed.
+    pub fn lay_over(&self, id: RecordId, item: &mut Item) {
+        item.verdict = self.verdict(id);
+        item.tags = self.tags_of(id).cloned().collect();
+        if let Some(answers) = self.answers(id) {
+            answers.lay_over(item);
+        }
+        // Accepting an item that one has read says that it has no further spans.
+        item.spans_answered |= item.verdict == Verdict::new(Status::Accepted, false);
+    }
+}

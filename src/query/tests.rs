@@ -1,0 +1,130 @@
+use proptest::prelude::*;
+
+use super::*;
+use crate::model::{Item, Role, Status, Verdict};
+
+impl Facts for Item {
+    fn verdict(&self) -> Verdict {
+        self.verdict
+    }
+    fn is_edited(&self) -> bool {
+        Item::is_edited(self)
+    }
+    fn is_changed(&self) -> bool {
+        false
+    }
+    fn is_unreadable(&self) -> bool {
+        self.unreadable.is_some()
+    }
+    fn has_comment(&self) -> bool {
+        self.comment.is_some()
+    }
+    fn has_tag(&self, is_wanted: &dyn Fn(&str) -> bool) -> bool {
+        self.tags.iter().any(|tag| is_wanted(tag))
+    }
+    fn is_by(&self, _: &str) -> bool {
+        false
+    }
+}
+
+fn parse(source: &str) -> Result<Query, QueryError> {
+    Query::parse(source, &Vocabulary { columns: vec!["id", "solution", "Reference Summary", "score"], id: Some("id") })
+}
+
+fn matches_in(scope: Scope, source: &str) -> bool {
+    let texts = [
+        ("solution", Role::Response, "Take 20 mg of Insulin at 12:30"),
+        ("Reference Summary", Role::Meta, "chest\r\npain"),
+        ("score", Role::Meta, "0.25"),
+    ];
+    let item = Item {
+        id: Some("00016".into()),
+        texts: texts.map(|(column, role, text)| Text::new(column.into(), role, text.into())).into(),
+        verdict: Verdict::new(Status::Rejected, false),
+        tags: vec!["too vague".into()],
+        ..Item::default()
+    };
+    parse(source).unwrap().matches(scope, &item, Content::Item(&item)).unwrap()
+}
+
+#[test]
+fn terms_that_match() {
+    for source in [
+        "insulin",
+        "\"chest pain\"",
+        r"/\d+ ?mg/",
+        "solution:insulin",
+        "response:/Ins/",
+        "\"Reference Summary\":pain",
+        "12:30",
+        "id=16",
+        "score<0.5",
+        "score >= 0.25",
+        "score!=1",
+        "words(response)>6",
+        "is:rejected",
+        "is:any",
+        "tag:too-vague",
+        "insulin pain",
+        "aspirin or pain",
+        "not aspirin",
+        "-aspirin",
+        "-(aspirin or is:pending) and insulin",
+        "",
+    ] {
+        assert!(matches_in(&Status::ALL, source), "{source}");
+    }
+}
+
+#[test]
+fn terms_that_do_not_match() {
+    for source in [
+        "/insulin/",
+        "solution:pain",
+        "score>0.5",
+        "solution<3",
+        "words(response)>7",
+        "is:edited",
+        "has:span",
+        "insulin aspirin",
+        "-insulin",
+    ] {
+        assert!(!matches_in(&Status::ALL, source), "{source}");
+    }
+}
+
+#[test]
+fn only_a_status_named_positively_widens_the_scope() {
+    let scope = &[Status::Accepted];
+    for source in ["is:rejected", "is:any insulin", "aspirin or is:rejected"] {
+        assert!(matches_in(scope, source), "{source}");
+    }
+    for source in
+        ["insulin", "-is:flagged", "is:flagged or insulin", "is:rejected tag:other or insulin", "--is:rejected"]
+    {
+        assert!(!matches_in(scope, source), "{source}");
+    }
+}
+
+#[test]
+fn a_mistake_is_pointed_at_with_the_nearest_name() {
+    let source = "insulin solutoin:x";
+    let error = parse(source).unwrap_err().pointing_into(source).to_string();
+    assert_eq!(
+        error,
+        "in the query: unknown column \"solutoin\"\n    insulin solutoin:x\n            ^^^^^^^^\n  hint: did you mean \"solution\"?"
+    );
+    assert_eq!(parse("is:acepted").unwrap_err().hint, "did you mean \"accepted\"?");
+    for source in ["(a", "a)", "a or", "\"a", "/(/", "score<", "words(response)", "()", "words(response)>x"] {
+        assert!(parse(source).is_err(), "{source}");
+    }
+}
+
+proptest! {
+    #[test]
+    fn any_input_parses_or_points_inside_itself(source in r#"([()"/\\:<=!é -]|or|is|words|score|1){0,12}"#) {
+        if let Err(error) = parse(&source) {
+            prop_assert!(source.get(error.at).is_some());
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! Where the reviewer was and what they were typing, so that being killed loses neither.
+//!
+//! The place goes into the store with each change. Mere moving about writes it only to the cache,
+//! which costs no disk flush and starts no review.
+
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::Review;
+use crate::dataset::Row;
+use crate::error::Result;
+use crate::store::Store;
+
+const BOOKMARK: &str = "bookmark";
+const DRAFT: &str = "draft";
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct Bookmark {
+    key: u64,
+    /// Where to look if the item has gone.
+    row: Row,
+    time_ns: i64,
+}
+
+impl Bookmark {
+    pub fn save(&self, store: &Store) -> Result<()> {
+        store.set_setting(BOOKMARK, self)
+    }
+}
+
+/// An edit that was neither saved nor discarded.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Draft {
+    pub key: u64,
+    pub name: Arc<str>,
+    pub text: String,
+}
+
+impl Review {
+    pub fn row_with_key(&self, key: u64) -> Option<Row> {
+        self.index.keys.iter().position(|other| *other == key).map(|row| row as Row)
+    }
+
+    /// The row to resume at. `None` if that cannot be known until the whole file is read.
+    pub fn resume_row(&self) -> Result<Option<Row>> {
+        let stored: Option<Bookmark> = self.store.as_ref().map(|store| store.setting(BOOKMARK)).transpose()?.flatten();
+        let cached: Option<Bookmark> = self.options.cache.load_bookmark(&self.options.review_path());
+        let Some(bookmark) = stored.into_iter().chain(cached).max_by_key(|bookmark| bookmark.time_ns) else {
+            return Ok(Some(0));
+        };
+        let nearby = if stored.is_some() { bookmark.row.min(self.rows().end.saturating_sub(1)) } else { 0 };
+        Ok(self.row_with_key(bookmark.key).or(self.index.is_complete.then_some(nearby)))
+    }
+
+    /// Notes the place, for the next change to store.
+    pub fn set_place(&mut self, row: Row) {
+        self.bookmark = Some(Bookmark {
+            key: self.index.keys[row as usize],
+            row,
+            time_ns: Timestamp::now().as_nanosecond() as i64,
+        });
+    }
+
+    pub fn place(&self) -> Option<Row> {
+        self.bookmark.map(|bookmark| bookmark.row)
+    }
+
+    pub fn cache_place(&self) {
+        self.bookmark.and_then(|bookmark| self.options.cache.save_bookmark(&self.options.review_path(), &bookmark));
+    }
+
+    /// Stores the place, and any change in the file's rows, if a review has been started.
+    pub fn settle(&mut self) -> Result<()> {
+        if self.is_started() { self.transaction(|_, _| Ok(())) } else { Ok(()) }
+    }
+
+    pub fn draft(&self) -> Result<Option<Draft>> {
+        Ok(self.store.as_ref().map(|store| store.setting::<Option<Draft>>(DRAFT)).transpose()?.flatten().flatten())
+    }
+
+    pub fn set_draft(&mut self, draft: Option<Draft>) -> Result<()> {
+        if self.draft()? == draft { Ok(()) } else { self.transaction(|_, store| store.set_setting(DRAFT, &draft)) }
+    }
+}

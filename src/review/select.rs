@@ -1,0 +1,162 @@
+//! Running a query, or any other work, over a review's items on all cores.
+
+use rayon::prelude::*;
+
+use super::Snapshot;
+use crate::dataset::Row;
+use crate::error::Result;
+use crate::model::{Item, SpanColumn, Verdict};
+use crate::progress::Progress;
+use crate::query::{Content, Facts, Query, QueryError, Scope, Vocabulary};
+
+/// About how many bytes of rows one core takes at a time.
+const CHUNK_BYTES: u64 = 256 << 10;
+const MOST_CHUNKS_AT_ONCE: usize = 64;
+
+impl Snapshot {
+    pub fn query(&self, source: &str) -> Result<Query, QueryError> {
+        let schema = self.schema();
+        let joined = self.dataset.joins.iter().flat_map(|join| &join.columns);
+        let holds_spans =
+            |column: &&String| schema.span_columns.iter().flat_map(SpanColumn::columns).any(|other| other == *column);
+        let columns =
+            self.index.columns.iter().chain(joined).filter(|column| !column.is_empty() && !holds_spans(column));
+        Query::parse(source, &Vocabulary { columns: columns.map(String::as_str).collect(), id: schema.id.as_deref() })
+    }
+
+    /// Splits the rows into chunks for `work`, and hands each result to `take` in order as soon as it can.
+    pub fn in_chunks<T: Send>(
+        &self,
+        rows: &[Row],
+        progress: &Progress,
+        work: impl Fn(&[Row]) -> Result<T> + Sync,
+        mut take: impl FnMut(T) -> Result<()>,
+    ) -> Result<()> {
+        let indexed_bytes = self.index.places.last().map_or(0, |place| place.end());
+        let chunk_rows = (CHUNK_BYTES * self.index.len() as u64 / indexed_bytes.max(1)).clamp(1, 4096) as usize;
+        progress.start(rows.len() as u64);
+        // The first wave is one chunk, so that the first results come at once and small jobs start no threads.
+        let (mut rest, mut chunks) = (rows, 1);
+        while !rest.is_empty() {
+            let (wave, after) = rest.split_at(rest.len().min(chunk_rows * chunks));
+            let run = |chunk: &[Row]| progress.advance(chunk.len() as u64).and_then(|()| work(chunk));
+            let results = if chunks == 1 {
+                vec![run(wave)?]
+            } else {
+                wave.par_chunks(chunk_rows).map(run).collect::<Result<_>>()?
+            };
+            results.into_iter().try_for_each(&mut take)?;
+            (rest, chunks) = (after, (chunks * 4).min(MOST_CHUNKS_AT_ONCE));
+        }
+        Ok(())
+    }
+
+    /// Calls `work` on each of these items, and gathers what it returns in order.
+    pub fn map_items<T: Send, I: IntoIterator<Item = T>>(
+        &self,
+        rows: &[Row],
+        progress: &Progress,
+        work: impl Fn(Row, Item) -> I + Sync,
+    ) -> Result<Vec<T>> {
+        let mut all = Vec::new();
+        let in_chunk = |chunk: &[Row]| {
+            let mut results = Vec::new();
+            self.read_rows(chunk, |raw| {
+                self.item_from(raw.row, raw.bytes).map(|item| results.extend(work(raw.row, item)))
+            })?;
+            Ok(results)
+        };
+        self.in_chunks(rows, progress, in_chunk, |results| {
+            all.extend(results);
+            Ok(())
+        })?;
+        Ok(all)
+    }
+
+    pub fn select(&self, query: &Query, scope: Scope, progress: &Progress) -> Result<Vec<Row>> {
+        let mut all = Vec::new();
+        self.select_gradually(query, scope, progress, |mut rows| all.append(&mut rows))?;
+        Ok(all)
+    }
+
+    /// Hands over the matching rows in order, a few at a time.
+    pub fn select_gradually(
+        &self,
+        query: &Query,
+        scope: Scope,
+        progress: &Progress,
+        mut take: impl FnMut(Vec<Row>),
+    ) -> Result<()> {
+        let rows: Vec<Row> = self.rows().collect();
+        // A regex is fastest on the thread that first used it, so each core has a copy.
+        let copies: Vec<Query> = vec![query.clone(); std::thread::available_parallelism().map_or(1, usize::from) + 1];
+        let in_chunk = |chunk: &[Row]| {
+            let core = rayon::current_thread_index().map_or(0, |core| core + 1);
+            self.matching(&copies[core % copies.len()], scope, chunk)
+        };
+        self.in_chunks(&rows, progress, in_chunk, |found| {
+            take(found);
+            Ok(())
+        })
+    }
+
+    fn matching(&self, query: &Query, scope: Scope, rows: &[Row]) -> Result<Vec<Row>> {
+        let (mut found, mut to_read) = (Vec::new(), Vec::new());
+        let matches = |row, content: Content| query.matches(scope, &RowFacts { review: self, row }, content);
+        for &row in rows {
+            match matches(row, Content::Unread) {
+                Some(true) => found.push(row),
+                Some(false) => {}
+                None => to_read.push(row),
+            }
+        }
+        self.read_rows(&to_read, |raw| {
+            let holds_all_text =
+                self.dataset.joins.is_empty() && !self.is_edited(raw.row) && !self.is_unreadable(raw.row);
+            let matched = match holds_all_text.then(|| matches(raw.row, Content::Raw(raw.bytes))).flatten() {
+                Some(known) => known,
+                None => matches(raw.row, Content::Item(&self.item_from(raw.row, raw.bytes)?)) == Some(true),
+            };
+            found.extend(matched.then_some(raw.row));
+            Ok(())
+        })?;
+        found.sort_unstable();
+        Ok(found)
+    }
+}
+
+struct RowFacts<'r> {
+    review: &'r Snapshot,
+    row: Row,
+}
+
+impl Facts for RowFacts<'_> {
+    fn verdict(&self) -> Verdict {
+        self.review.verdict(self.row)
+    }
+
+    fn is_edited(&self) -> bool {
+        self.review.is_edited(self.row)
+    }
+
+    fn is_changed(&self) -> bool {
+        self.review.identities.earlier_versions(self.review.id(self.row)).next().is_some()
+    }
+
+    fn is_unreadable(&self) -> bool {
+        self.review.is_unreadable(self.row)
+    }
+
+    fn has_comment(&self) -> bool {
+        self.review.answers(self.row).is_some_and(|answers| answers.comment.is_some())
+    }
+
+    fn has_tag(&self, is_wanted: &dyn Fn(&str) -> bool) -> bool {
+        self.review.state.tags_of(self.review.id(self.row)).any(|tag| is_wanted(tag))
+    }
+
+    fn is_by(&self, reviewer: &str) -> bool {
+        let mut reviewers = self.review.history.by_reviewer().iter();
+        reviewers.any(|(name, ids)| name.eq_ignore_ascii_case(reviewer) && ids.contains(self.review.id(self.row)))
+    }
+}

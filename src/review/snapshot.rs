@@ -1,0 +1,136 @@
+//! A review at one moment: cheap to clone, and safe to read on any thread.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::history::History;
+use super::identities::{Drift, Identities};
+use crate::dataset::{Dataset, Index, RawRow, Row};
+use crate::error::Result;
+use crate::model::{Answers, Item, RecordId, Schema, State, Status, Verdict};
+
+#[derive(Clone, Debug)]
+pub struct Snapshot {
+    pub dataset: Arc<Dataset>,
+    pub index: Arc<Index>,
+    pub state: Arc<State>,
+    pub(super) identities: Arc<Identities>,
+    pub(super) history: Arc<History>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Counts {
+    pub items: usize,
+    pub pending: usize,
+    pub accepted: usize,
+    pub rejected: usize,
+    pub flagged: usize,
+}
+
+impl Counts {
+    pub fn of(&self, status: Status) -> usize {
+        [self.pending, self.accepted, self.rejected, self.flagged][status as usize]
+    }
+}
+
+impl Snapshot {
+    pub(super) fn new(dataset: Dataset, index: Index) -> Self {
+        Self {
+            dataset: Arc::new(dataset),
+            index: Arc::new(index),
+            state: Arc::default(),
+            identities: Arc::default(),
+            history: Arc::default(),
+        }
+    }
+
+    pub fn schema(&self) -> &Schema {
+        &self.dataset.schema
+    }
+
+    pub fn rows(&self) -> std::ops::Range<Row> {
+        0..self.index.len() as Row
+    }
+
+    pub fn id(&self, row: Row) -> RecordId {
+        self.identities.id(row)
+    }
+
+    /// `None` for a record that the file no longer has.
+    pub fn row(&self, id: RecordId) -> Option<Row> {
+        self.identities.row(id)
+    }
+
+    pub fn verdict(&self, row: Row) -> Verdict {
+        self.state.verdict(self.id(row))
+    }
+
+    pub fn answers(&self, row: Row) -> Option<&Answers> {
+        self.state.answers(self.id(row))
+    }
+
+    pub fn is_edited(&self, row: Row) -> bool {
+        self.answers(row).is_some_and(|answers| !answers.rewrites.is_empty())
+    }
+
+    pub fn is_unreadable(&self, row: Row) -> bool {
+        self.index.unreadable.contains_key(&row)
+    }
+
+    /// Changes whenever an item may have.
+    pub fn version(&self) -> i64 {
+        self.history.last
+    }
+
+    pub fn drift(&self) -> Drift {
+        self.identities.drift
+    }
+
+    /// The item as reviewed.
+    pub fn item(&self, row: Row) -> Result<Item> {
+        self.item_from(row, &self.dataset.table.read_row(self.index.places[row as usize])?)
+    }
+
+    pub fn item_from(&self, row: Row, bytes: &[u8]) -> Result<Item> {
+        let mut item = self.dataset.item(&self.index, row, bytes)?;
+        self.state.lay_over(self.id(row), &mut item);
+        Ok(item)
+    }
+
+    pub fn read_rows(&self, rows: &[Row], each: impl FnMut(RawRow) -> Result<()>) -> Result<()> {
+        self.dataset.table.read_rows(&self.index.places, rows, each)
+    }
+
+    pub fn counts(&self) -> Counts {
+        self.counts_among(&self.identities.present)
+    }
+
+    pub fn counts_of(&self, rows: &[Row]) -> Counts {
+        self.counts_among(&self.identities.ids(rows))
+    }
+
+    fn counts_among(&self, ids: &roaring::RoaringBitmap) -> Counts {
+        let [_, accepted, rejected, flagged] =
+            Status::ALL.map(|status| self.state.with_status(status).intersection_len(ids) as usize);
+        let items = ids.len() as usize;
+        Counts { items, pending: items - accepted - rejected - flagged, accepted, rejected, flagged }
+    }
+
+    /// Each tag and how many items have it, the commonest first.
+    pub fn tag_counts(&self) -> Vec<(String, usize)> {
+        let ids = &self.identities.present;
+        let counts = self.state.tags().iter().map(|(tag, tagged)| (tag.clone(), tagged.intersection_len(ids) as usize));
+        let mut counts: Vec<_> = counts.filter(|(_, count)| *count > 0).collect();
+        counts.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
+        counts
+    }
+
+    /// The rows that an export would not copy as they are, in order.
+    pub fn altered_rows(&self) -> Vec<Row> {
+        let altered = self.state.all_answers().filter(|(_, answers)| answers.changes_row());
+        let mut rows: Vec<Row> = altered.filter_map(|(id, _)| self.row(id)).collect();
+        rows.sort_unstable();
+        rows
+    }
+}

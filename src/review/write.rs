@@ -1,0 +1,159 @@
+//! The write path. One action is one transaction, and memory changes only after it commits.
+//!
+//! Each transaction first takes in what other processes have appended, so two can share a review.
+
+use std::sync::Arc;
+
+use jiff::Timestamp;
+
+use super::identities::Identities;
+use super::{Review, Snapshot};
+use crate::dataset::Row;
+use crate::error::Result;
+use crate::model::Action;
+use crate::store::{Operation, OperationKind, Sequence, Store};
+
+pub(super) const MAPPING: &str = "mapping";
+
+/// A change that is safely stored.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Done {
+    pub summary: String,
+    /// The item concerned.
+    pub row: Option<Row>,
+}
+
+impl Snapshot {
+    fn apply(&mut self, operation: &Operation) {
+        let state = Arc::make_mut(&mut self.state);
+        operation.action.changes.iter().for_each(|change| state.apply(change));
+        Arc::make_mut(&mut self.history).record(operation);
+    }
+
+    /// Whether there was anything new.
+    fn catch_up(&mut self, store: &Store, rematch: bool) -> Result<bool> {
+        let rematch = rematch || store.record_count()? != self.identities.stored;
+        if rematch {
+            self.identities = Arc::new(Identities::of(&self.index, Some(store))?);
+        }
+        let last = self.history.last;
+        store.operations(last + 1..=Sequence::MAX, |operation| self.apply(&operation))?;
+        Ok(rematch || self.history.last != last)
+    }
+}
+
+impl Review {
+    /// Takes in what other processes have done. Returns whether there was anything.
+    pub fn refresh(&mut self) -> Result<bool> {
+        self.load(false)
+    }
+
+    pub(super) fn load(&mut self, index_is_new: bool) -> Result<bool> {
+        if self.store.is_none() {
+            self.store = Store::open(&self.options.review_path())?;
+        }
+        let Some(store) = &self.store else {
+            if index_is_new {
+                self.now.identities = Arc::new(Identities::of(&self.index, None)?);
+            }
+            return Ok(false);
+        };
+        store.begin_read()?;
+        store.finish(self.now.catch_up(store, index_is_new))
+    }
+
+    /// Runs `work` under the write lock, with the store up to date on the rows, mapping and bookmark.
+    pub(super) fn transaction<T>(&mut self, work: impl FnOnce(&Snapshot, &Store) -> Result<T>) -> Result<T> {
+        let mapping = (!self.mapping_is_stored).then(|| self.portable_mapping()).transpose()?;
+        let store = match &mut self.store {
+            Some(store) => store,
+            none => none.insert(Store::create(&self.options.review_path())?),
+        };
+        store.begin_write()?;
+        let outcome = self.now.catch_up(store, false).and_then(|_| {
+            self.now.identities.save(&self.now.index, store)?;
+            mapping.iter().try_for_each(|mapping| store.set_setting(MAPPING, mapping))?;
+            self.bookmark.iter().try_for_each(|bookmark| bookmark.save(store))?;
+            work(&self.now, store)
+        });
+        let value = store.finish(outcome)?;
+        self.mapping_is_stored = true;
+        if !self.identities.is_saved() {
+            Arc::make_mut(&mut self.now.identities).mark_saved();
+        }
+        Ok(value)
+    }
+
+    /// Stores the user's column choices now, if they are new.
+    pub fn remember_mapping(&mut self) -> Result<()> {
+        if self.mapping_is_stored { Ok(()) } else { self.transaction(|_, _| Ok(())) }
+    }
+
+    /// Stores and applies the action that `plan` makes of the review as it then stands. `None` if it changes nothing.
+    pub(super) fn act(&mut self, plan: impl Fn(&Snapshot) -> Result<Action>) -> Result<Option<Done>> {
+        self.refresh()?;
+        let planned = plan(&self.now)?;
+        if planned.changes.is_empty() {
+            return Ok(None);
+        }
+        let planned_at = (self.history.last, self.identities.stored);
+        self.append(OperationKind::Do, |now, _| {
+            if (now.history.last, now.identities.stored) == planned_at { Ok(planned) } else { plan(now) }
+        })
+    }
+
+    fn append(
+        &mut self,
+        kind: OperationKind,
+        plan: impl FnOnce(&Snapshot, &Store) -> Result<Action>,
+    ) -> Result<Option<Done>> {
+        let reviewer = self.options.reviewer.clone();
+        let appended = self.transaction(|now, store| {
+            let operation = Operation {
+                sequence: now.history.last + 1,
+                time: Timestamp::now(),
+                reviewer,
+                kind,
+                action: plan(now, store)?,
+            };
+            (!operation.action.changes.is_empty()).then(|| store.append(&operation).map(|()| operation)).transpose()
+        })?;
+        Ok(appended.map(|operation| {
+            self.now.apply(&operation);
+            Done { summary: operation.action.summary, row: operation.action.focus.and_then(|id| self.row(id)) }
+        }))
+    }
+
+    /// `None` if there is nothing to undo.
+    pub fn undo(&mut self) -> Result<Option<Done>> {
+        self.replay(OperationKind::Undo, |now| now.history.to_undo(), Action::inverse)
+    }
+
+    pub fn redo(&mut self) -> Result<Option<Done>> {
+        self.replay(OperationKind::Redo, |now| now.history.to_redo(), std::convert::identity)
+    }
+
+    fn replay(
+        &mut self,
+        kind: OperationKind,
+        which: fn(&Snapshot) -> Option<Sequence>,
+        how: fn(Action) -> Action,
+    ) -> Result<Option<Done>> {
+        self.refresh()?;
+        if which(&self.now).is_none() {
+            return Ok(None);
+        }
+        self.append(kind, |now, store| {
+            which(now).map_or(Ok(Action::default()), |sequence| Ok(how(store.operation(sequence)?.action)))
+        })
+    }
+
+    /// Every operation, oldest first.
+    pub fn log(&self) -> Result<Vec<Operation>> {
+        let mut log = Vec::new();
+        self.store
+            .iter()
+            .try_for_each(|store| store.operations(1..=self.history.last, |operation| log.push(operation)))?;
+        Ok(log)
+    }
+}

@@ -1,0 +1,218 @@
+//! The difference between two versions of a text, by word, and where positions go through it.
+
+use std::time::{Duration, Instant};
+
+use similar::{Algorithm, DiffTag};
+
+use super::ByteRange;
+use super::words::pieces;
+
+/// Past this the diff is coarser, but still correct.
+const DIFF_TIME: Duration = Duration::from_millis(500);
+
+/// A stretch of the old text and what stands there now. Either may be empty.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Hunk {
+    pub old: ByteRange,
+    pub new: ByteRange,
+}
+
+pub struct Diff<'t> {
+    old: &'t str,
+    new: &'t str,
+    hunks: Vec<Hunk>,
+}
+
+/// Both versions as one text, with what was removed before what replaced it.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct Interleaved {
+    pub text: String,
+    pub removed: Vec<ByteRange>,
+    pub added: Vec<ByteRange>,
+}
+
+impl<'t> Diff<'t> {
+    pub fn new(old: &'t str, new: &'t str) -> Self {
+        let (old_pieces, new_pieces) = (pieces(old), pieces(new));
+        let slices = |text: &'t str, pieces: &[ByteRange]| -> Vec<&'t str> {
+            pieces.iter().map(|piece| &text[piece.clone()]).collect()
+        };
+        let bytes = |text: &str, pieces: &[ByteRange], range: ByteRange| {
+            let start = |piece: usize| pieces.get(piece).map_or(text.len(), |piece| piece.start);
+            start(range.start)..start(range.end)
+        };
+        let operations = similar::capture_diff_slices_deadline(
+            Algorithm::Myers,
+            &slices(old, &old_pieces),
+            &slices(new, &new_pieces),
+            Some(Instant::now() + DIFF_TIME),
+        );
+        // Positions are counted from lengths, so they rise whatever order the algorithm reports in.
+        let (mut old_at, mut new_at) = (0, 0);
+        let mut hunks: Vec<Hunk> = Vec::new();
+        for operation in operations {
+            let (tag, in_old, in_new) = operation.as_tag_tuple();
+            let hunk = Hunk {
+                old: bytes(old, &old_pieces, old_at..old_at + in_old.len()),
+                new: bytes(new, &new_pieces, new_at..new_at + in_new.len()),
+            };
+            (old_at, new_at) = (old_at + in_old.len(), new_at + in_new.len());
+            match hunks.last_mut() {
+                _ if tag == DiffTag::Equal => {}
+                // A lone space that happens to match would shred one rewritten phrase into many.
+                Some(last) if matches!(&old[last.old.end..hunk.old.start], "" | " ") => {
+                    (last.old.end, last.new.end) = (hunk.old.end, hunk.new.end);
+                }
+                _ => hunks.push(hunk),
+            }
+        }
+        Self { old, new, hunks }
+    }
+
+    pub fn hunks(&self) -> &[Hunk] {
+        &self.hunks
+    }
+
+    /// Where a range of the old text is now; `None` if all of it was deleted.
+    /// Text typed at either edge stays outside, and text that was cut and pasted is followed.
+    pub fn follow(&self, range: &ByteRange) -> Option<ByteRange> {
+        let mapped = self.position(range.start, true)..self.position(range.end, false);
+        let covered = &self.old[range.clone()];
+        if self.new.get(mapped.clone()) == Some(covered) {
+            return Some(mapped);
+        }
+        self.only_insertion_of(covered).or(Some(mapped).filter(|mapped| !mapped.is_empty()))
+    }
+
+    fn only_insertion_of(&self, wanted: &str) -> Option<ByteRange> {
+        let mut found = self
+            .hunks
+            .iter()
+            .flat_map(|hunk| self.new[hunk.new.clone()].match_indices(wanted).map(|(at, _)| hunk.new.start + at));
+        let start = found.next().filter(|_| found.next().is_none())?;
+        let whole = |at| !super::words::is_mid_word(self.new, at);
+        (whole(start) && whole(start + wanted.len())).then(|| start..start + wanted.len())
+    }
+
+    fn position(&self, at: usize, is_start: bool) -> usize {
+        let passed = self.hunks.partition_point(|hunk| match is_start {
+            true => hunk.old.end <= at,
+            false => hunk.old.end <= at && hunk.old.start < at,
+        });
+        if let Some(hunk) = self.hunks.get(passed).filter(|hunk| hunk.old.start < at) {
+            let (before, after) = (&self.old[hunk.old.start..at], &self.old[at..hunk.old.end]);
+            let replacement = &self.new[hunk.new.clone()];
+            return match (replacement.starts_with(before), replacement.ends_with(after)) {
+                (_, true) if is_start => hunk.new.end - after.len(),
+                (true, _) => hunk.new.start + before.len(),
+                (_, true) => hunk.new.end - after.len(),
+                _ if is_start => hunk.new.start,
+                _ => hunk.new.end,
+            };
+        }
+        match passed.checked_sub(1).map(|last| &self.hunks[last]) {
+            Some(last) => at - last.old.end + last.new.end,
+            None => at,
+        }
+    }
+
+    pub fn interleaved(&self) -> Interleaved {
+        let mut both = Interleaved::default();
+        let mut at = 0;
+        for hunk in &self.hunks {
+            both.text += &self.new[at..hunk.new.start];
+            let versions =
+                [(&self.old[hunk.old.clone()], &mut both.removed), (&self.new[hunk.new.clone()], &mut both.added)];
+            for (part, ranges) in versions.into_iter().filter(|(part, _)| !part.is_empty()) {
+                ranges.push(both.text.len()..both.text.len() + part.len());
+                both.text += part;
+            }
+            at = hunk.new.end;
+        }
+        both.text += &self.new[at..];
+        both
+    }
+}
+
+/// The text with every line end written as `\n`, as editors want it.
+pub fn with_plain_line_ends(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// Undoes [`with_plain_line_ends`] after an edit: old line ends stay as they were, new ones follow the first.
+pub fn restore_line_ends(original: &str, edited: &str) -> String {
+    if !original.contains('\r') {
+        return edited.to_owned();
+    }
+    let mut endings = Vec::new();
+    let mut rest = original;
+    while let Some(at) = rest.find(['\r', '\n']) {
+        let length = if rest[at..].starts_with("\r\n") { 2 } else { 1 };
+        endings.push(&rest[at..at + length]);
+        rest = &rest[at + length..];
+    }
+    let plain = with_plain_line_ends(original);
+    let diff = Diff::new(&plain, edited);
+    let kept: std::collections::HashMap<usize, &str> = std::iter::zip(plain.match_indices('\n'), &endings)
+        .filter_map(|((at, _), ending)| Some((diff.follow(&(at..at + 1))?.start, *ending)))
+        .collect();
+    let mut restored = String::with_capacity(edited.len());
+    for (at, c) in edited.char_indices() {
+        match c {
+            '\n' => restored += kept.get(&at).unwrap_or(&endings[0]),
+            _ => restored.push(c),
+        }
+    }
+    restored
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    /// `old` marks a range with brackets; the result marks where it went.
+    fn followed(old: &str, new: &str) -> String {
+        let range = old.find('[').unwrap()..old.find(']').unwrap() - 1;
+        match Diff::new(&old.replace(['[', ']'], ""), new).follow(&range) {
+            Some(at) => format!("{}[{}]{}", &new[..at.start], &new[at.clone()], &new[at.end..]),
+            None => new.to_owned(),
+        }
+    }
+
+    #[test]
+    fn ranges_follow_edits() {
+        assert_eq!(followed("Ptt has [rash]", "Pt has rash"), "Pt has [rash]");
+        assert_eq!(followed("a [rash] now", "a bad rash here now"), "a bad [rash] here now");
+        assert_eq!(followed("a [rash], now", "a rashes, now"), "a [rashes], now");
+        assert_eq!(followed("[chest pain].", "chest wall pain."), "[chest wall pain].");
+        assert_eq!(followed("no, [rash].", "no, ."), "no, .");
+        assert_eq!(followed("20[mg]", "400mg"), "400[mg]");
+        assert_eq!(followed("[Rash]. No cough or fever.", "No cough or fever. Rash."), "No cough or fever. [Rash].");
+    }
+
+    #[test]
+    fn mixed_line_ends_survive_an_edit() {
+        assert_eq!(restore_line_ends("a\r\nb\nc", "a x\nb\nc\nd"), "a x\r\nb\nc\r\nd");
+    }
+
+    proptest! {
+        #[test]
+        fn followed_ranges_fit_the_new_text(old in "[ab é发\r\n.]{1,30}", new in "[ab é发\r\n.]{0,30}") {
+            let diff = Diff::new(&old, &new);
+            for (at, c) in old.char_indices() {
+                for range in [at..at + c.len_utf8(), at..old.len()] {
+                    prop_assert!(diff.follow(&range).is_none_or(|range| new.get(range).is_some()));
+                }
+            }
+            let mut both = diff.interleaved();
+            both.added.into_iter().rev().for_each(|added| both.text.replace_range(added, ""));
+            prop_assert_eq!(both.text, old);
+        }
+
+        #[test]
+        fn an_unchanged_text_gets_its_line_ends_back(text in "[ab\r\n]{0,20}") {
+            prop_assert_eq!(restore_line_ends(&text, &with_plain_line_ends(&text)), text);
+        }
+    }
+}

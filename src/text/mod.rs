@@ -1,0 +1,11 @@
+//! Positions in text, moving through it, comparing it and laying it out. No I/O.
+
+pub mod diff;
+pub mod layout;
+pub mod motion;
+pub mod offsets;
+pub mod pattern;
+pub mod phrase;
+pub mod words;
+
+pub use offsets::{ByteRange, CharRange, Offsets};
