@@ -1,0 +1,34 @@
+//! `curate accept`, `reject` and `reset`
+
+use super::console::{say, with_progress};
+use super::open::{self, Where};
+use crate::error::{Error, Result};
+use crate::model::Status;
+use crate::review::verb;
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Args {
+    #[command(flatten)]
+    open: open::Args,
+    /// The items to change. Naming a status reaches decided items too; is:any means everything
+    #[arg(long = "where", value_name = "QUERY", allow_hyphen_values = true)]
+    query: String,
+}
+
+pub fn run(args: Args, status: Status) -> Result<()> {
+    // An unset shell variable must not mean "everything".
+    if args.query.trim().is_empty() {
+        return Err(Error::usage("--where is empty").hint("to mean everything, write --where is:any"));
+    }
+    let mut review = args.open.open()?;
+    let scope = if status == Status::Pending { &Status::ALL[..] } else { &[Status::Pending] };
+    let rows = Where { query: Some(args.query) }.rows(&review, scope)?;
+    let batch = with_progress("checking", |progress| review.batch(rows, status, progress))?;
+    let done = review.decide_in_bulk(&batch)?;
+    let summary = done
+        .map_or_else(|| format!("{} 0 items: nothing that matches would change", verb(status)), |done| done.summary);
+    say([summary].into_iter().chain(batch.skipped()).collect::<Vec<_>>().join("; "));
+    review.remember_mapping()?;
+    if batch.unreadable > 0 { open::check_readable(&review) } else { Ok(()) }
+}

@@ -1,0 +1,54 @@
+//! `curate undo`, `redo` and `log`
+
+use jiff::tz::TimeZone;
+use serde_json::json;
+
+use super::console::{data_out, print_lines, say};
+use super::open;
+use crate::error::Result;
+use crate::model::Change;
+use crate::store::{Operation, OperationKind};
+
+pub fn undo(args: open::Args) -> Result<()> {
+    say(args.open()?.undo()?.map_or("nothing to undo".into(), |done| format!("undid: {}", done.summary)));
+    Ok(())
+}
+
+pub fn redo(args: open::Args) -> Result<()> {
+    say(args.open()?.redo()?.map_or("nothing to redo".into(), |done| format!("redid: {}", done.summary)));
+    Ok(())
+}
+
+#[derive(clap::Args)]
+pub struct LogArgs {
+    #[command(flatten)]
+    open: open::Args,
+    /// One JSON object a line
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn log(args: LogArgs) -> Result<()> {
+    let log = args.open.open()?.log()?;
+    if args.json {
+        let mut out = data_out();
+        log.iter().try_for_each(|operation| writeln!(out, "{}", as_json(operation)))?;
+        return Ok(out.flush()?);
+    }
+    if log.is_empty() {
+        say("nothing has been done yet");
+    }
+    let zone = TimeZone::system();
+    print_lines(log.iter().map(|Operation { sequence, time, reviewer, kind, action }| {
+        let prefix = if *kind == OperationKind::Do { String::new() } else { format!("{}: ", kind.name()) };
+        format!("{sequence:>5}  {}  {reviewer}  {prefix}{}", zone.to_datetime(*time).strftime("%F %T"), action.summary)
+    }))
+}
+
+fn as_json(operation: &Operation) -> serde_json::Value {
+    let Operation { sequence, time, reviewer, kind, action } = operation;
+    let mut ids = roaring::RoaringBitmap::new();
+    action.changes.iter().for_each(|change| change.add_ids_to(&mut ids));
+    let bulk = action.changes.iter().any(|change| matches!(change, Change::Verdict { to, .. } if to.bulk));
+    json!({"sequence": sequence, "time": time.to_string(), "reviewer": reviewer, "kind": kind.name(), "summary": action.summary, "items": ids.len(), "bulk": bulk})
+}

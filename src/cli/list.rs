@@ -1,0 +1,136 @@
+//! `curate list`
+
+use serde::Serialize;
+
+use super::console::{data_out, with_progress};
+use super::open::{self, Where};
+use crate::dataset::{Row, spans_as_exported};
+use crate::error::Result;
+use crate::model::{Item, Origin, Role, Span, Status};
+use crate::review::Snapshot;
+use crate::text::CharRange;
+use crate::text::layout::excerpt;
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Args {
+    #[command(flatten)]
+    open: open::Args,
+    #[command(flatten)]
+    filter: Where,
+    /// Print only how many there are
+    #[arg(long, conflicts_with = "json")]
+    count: bool,
+    /// One JSON object a line, with the texts and spans
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let review = args.open.open()?;
+    let rows = args.filter.rows(&review, &Status::ALL)?;
+    let mut out = data_out();
+    if args.count {
+        writeln!(out, "{}", rows.len())?;
+    } else {
+        let now: &Snapshot = &review;
+        let digits = now.index.len().to_string().len();
+        let in_chunk = |chunk: &[Row]| {
+            let mut bytes = Vec::new();
+            now.read_rows(chunk, |raw| {
+                let item = now.item_from(raw.row, raw.bytes)?;
+                match args.json {
+                    true => write_json(&mut bytes, raw.row, &item)?,
+                    false => bytes.extend(
+                        format!(
+                            "{:>digits$}  {:8}  {}",
+                            raw.row + 1,
+                            item.verdict.status.name(),
+                            excerpt(item.title(), 100)
+                        )
+                        .bytes(),
+                    ),
+                }
+                bytes.push(b'\n');
+                Ok(())
+            })?;
+            Ok(bytes)
+        };
+        with_progress("listing", |progress| {
+            now.in_chunks(&rows, progress, in_chunk, |bytes| Ok(out.write_all(&bytes)?))
+        })?;
+    }
+    out.flush()?;
+    open::check_readable(&review)
+}
+
+#[derive(Serialize)]
+struct Listed<'i> {
+    row: Row,
+    id: Option<&'i str>,
+    status: Status,
+    edited: bool,
+    texts: Vec<ListedText<'i>>,
+    spans: Vec<ListedSpan<'i>>,
+    suggestions: Vec<ListedSpan<'i>>,
+    tags: &'i [String],
+    comment: Option<&'i str>,
+    bulk: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    class: Option<&'i str>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    problems: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<String>,
+}
+
+#[derive(Serialize)]
+struct ListedText<'i> {
+    name: std::sync::Arc<str>,
+    role: Role,
+    text: &'i str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    speaker: Option<&'i str>,
+}
+
+#[derive(Serialize)]
+struct ListedSpan<'i> {
+    #[serde(rename = "in")]
+    within: &'i str,
+    label: &'i str,
+    ranges: &'i [CharRange],
+    text: &'i str,
+    origin: Origin,
+}
+
+impl<'i> From<&'i Span> for ListedSpan<'i> {
+    fn from(span: &'i Span) -> Self {
+        Self { within: &span.within, label: &span.label, ranges: &span.ranges, text: &span.quote, origin: span.origin }
+    }
+}
+
+fn write_json(out: &mut Vec<u8>, row: Row, item: &Item) -> std::io::Result<()> {
+    let spans = spans_as_exported(item);
+    let texts = item.kept_texts().map(|text| ListedText {
+        name: item.exported_name(text),
+        role: text.role,
+        text: &text.text,
+        speaker: text.turn.as_ref().map(|turn| turn.speaker.as_str()),
+    });
+    let listed = Listed {
+        row: row + 1,
+        id: item.id.as_deref(),
+        status: item.verdict.status,
+        edited: item.is_edited(),
+        texts: texts.collect(),
+        spans: spans.iter().map(ListedSpan::from).collect(),
+        suggestions: Vec::new(),
+        tags: &item.tags,
+        comment: item.comment.as_deref(),
+        bulk: item.verdict.bulk,
+        class: item.class.as_deref(),
+        problems: item.all_problems(),
+        error: item.unreadable.as_ref().map(|error| error.one_line()),
+    };
+    Ok(serde_json::to_writer(out, &listed)?)
+}

@@ -1,0 +1,85 @@
+//! The command line. Only this module reads the environment and the home folder.
+
+mod console;
+mod decide;
+mod export;
+mod history;
+mod list;
+mod open;
+mod review;
+mod stats;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::error::{ErrorKind, Result};
+use crate::model::Status;
+
+/// Curate and annotate training samples in the terminal.
+///
+/// `curate FILE` opens the reviewer. Decisions are saved as you make them, in FILE.curate; FILE itself is never changed.
+#[derive(Parser)]
+#[command(
+    name = "curate",
+    version,
+    args_conflicts_with_subcommands = true,
+    subcommand_negates_reqs = true,
+    arg_required_else_help = true
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    review: review::Args,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Show what was detected, the progress and the distributions
+    Stats(stats::Args),
+    /// List items
+    List(list::Args),
+    /// Accept the pending items that match a query
+    Accept(decide::Args),
+    /// Reject the pending items that match a query
+    Reject(decide::Args),
+    /// Put the items that match a query back to pending; edits and spans stay
+    Reset(decide::Args),
+    /// Take back the last action
+    Undo(open::Args),
+    /// Do again what undo took back
+    Redo(open::Args),
+    /// Show every action, oldest first
+    Log(history::LogArgs),
+    /// Write the accepted items, with edits and spans applied
+    Export(export::Args),
+}
+
+impl Cli {
+    fn run(self) -> Result<()> {
+        match self.command {
+            None => review::run(self.review),
+            Some(Command::Stats(args)) => stats::run(args),
+            Some(Command::List(args)) => list::run(args),
+            Some(Command::Accept(args)) => decide::run(args, Status::Accepted),
+            Some(Command::Reject(args)) => decide::run(args, Status::Rejected),
+            Some(Command::Reset(args)) => decide::run(args, Status::Pending),
+            Some(Command::Undo(args)) => history::undo(args),
+            Some(Command::Redo(args)) => history::redo(args),
+            Some(Command::Log(args)) => history::log(args),
+            Some(Command::Export(args)) => export::run(args),
+        }
+    }
+}
+
+pub fn run() -> ExitCode {
+    match Cli::parse().run() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) if error.kind == ErrorKind::ClosedPipe => ExitCode::SUCCESS,
+        Err(error) => {
+            console::say(format!("error: {error}"));
+            ExitCode::from(if error.kind == ErrorKind::Usage { 2 } else { 1 })
+        }
+    }
+}

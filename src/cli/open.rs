@@ -1,0 +1,141 @@
+//! The arguments that every command shares, and opening a review from them.
+
+use std::path::PathBuf;
+
+use super::console::{say, with_progress};
+use crate::dataset::{Cache, Row};
+use crate::error::{Error, Result};
+use crate::model::{Mapping, Role, Status};
+use crate::query::{Query, Scope};
+use crate::review::{Options, Review};
+use crate::text::phrase::counted;
+
+const UNREADABLE_ROWS_NAMED: usize = 5;
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Args {
+    /// The dataset: CSV, TSV, JSON Lines or a JSON array
+    #[arg(required = true)]
+    file: Option<PathBuf>,
+    /// The kind of dataset: a built-in preset, or a TOML file of your own
+    #[arg(long, value_name = "NAME|FILE.toml", help_heading = COLUMNS)]
+    preset: Option<String>,
+    /// The column that a sample was generated from
+    #[arg(long, value_name = "COL", help_heading = COLUMNS)]
+    source: Vec<String>,
+    /// The instruction or question, or a chat
+    #[arg(long, value_name = "COL", help_heading = COLUMNS)]
+    prompt: Vec<String>,
+    /// The solution or answer
+    #[arg(long, value_name = "COL", help_heading = COLUMNS)]
+    response: Vec<String>,
+    /// A text to read or mark spans in
+    #[arg(long, value_name = "COL", help_heading = COLUMNS)]
+    text: Vec<String>,
+    /// The column that links a corrected row to its old version
+    #[arg(long, value_name = "COL", help_heading = COLUMNS)]
+    id: Option<String>,
+    /// The labels for spans
+    #[arg(long, value_name = "A,B", value_delimiter = ',', help_heading = COLUMNS)]
+    labels: Vec<String>,
+    /// Another file that supplies columns
+    #[arg(long, value_name = "FILE", help_heading = COLUMNS)]
+    join: Vec<PathBuf>,
+    /// The file's encoding, if it is not UTF-8 and has no byte order mark
+    #[arg(long, value_name = "NAME", help_heading = COLUMNS)]
+    encoding: Option<String>,
+    /// Where the review is kept [default: FILE.curate]
+    #[arg(long, value_name = "PATH", help_heading = "Review")]
+    review: Option<PathBuf>,
+    /// The name recorded with each action [default: your login name]
+    #[arg(long, value_name = "NAME", env = "CURATE_REVIEWER", hide_env_values = true, help_heading = "Review")]
+    reviewer: Option<String>,
+}
+
+const COLUMNS: &str = "Columns (detected unless given; the review remembers them)";
+
+#[derive(clap::Args)]
+pub struct Where {
+    /// Only the items that match, such as 'is:pending "chest pain"'
+    #[arg(long = "where", value_name = "QUERY", allow_hyphen_values = true)]
+    pub query: Option<String>,
+}
+
+impl Where {
+    pub fn parse(&self, review: &Review) -> Result<Query> {
+        let source = self.query.as_deref().unwrap_or("");
+        review.query(source).map_err(|error| error.pointing_into(source))
+    }
+
+    pub fn rows(&self, review: &Review, scope: Scope) -> Result<Vec<Row>> {
+        let query = self.parse(review)?;
+        with_progress("filtering", |progress| review.select(&query, scope, progress))
+    }
+}
+
+impl Args {
+    pub fn options(self) -> Options {
+        let by_role = [
+            (Role::Source, self.source),
+            (Role::Prompt, self.prompt),
+            (Role::Response, self.response),
+            (Role::Text, self.text),
+        ];
+        let mapping = Mapping {
+            preset: self.preset,
+            columns: by_role
+                .into_iter()
+                .flat_map(|(role, columns)| columns.into_iter().map(move |column| (role, column)))
+                .collect(),
+            id: self.id,
+            labels: self.labels.iter().map(|label| label.trim().to_owned()).filter(|label| !label.is_empty()).collect(),
+            joins: self.join,
+            encoding: self.encoding,
+        };
+        Options {
+            input: self.file.unwrap_or_default(),
+            review: self.review,
+            mapping,
+            reviewer: self.reviewer.or_else(|| whoami::username().ok()).unwrap_or_else(|| "reviewer".into()),
+            cache: Cache {
+                folder: directories::ProjectDirs::from("", "", "curate").map(|folders| folders.cache_dir().to_owned()),
+            },
+        }
+    }
+
+    /// The whole review, for a command that has no screen to show meanwhile.
+    pub fn open(self) -> Result<Review> {
+        let mut review = Review::open(self.options())?;
+        review.dataset.unrecognised().map_or(Ok(()), Err)?;
+        with_progress("reading", |progress| review.finish_reading(progress))?;
+        review
+            .dataset
+            .notices
+            .iter()
+            .cloned()
+            .chain(review.drift().describe())
+            .for_each(|notice| say(format!("note: {notice}")));
+        Ok(review)
+    }
+}
+
+/// Fails, naming them, if there are rows that could not be read and that nobody has rejected.
+pub fn check_readable(review: &Review) -> Result<()> {
+    let open: Vec<Row> =
+        review.index.unreadable.keys().copied().filter(|&row| review.verdict(row).status != Status::Rejected).collect();
+    let mut faults = Vec::new();
+    for &row in open.iter().take(UNREADABLE_ROWS_NAMED) {
+        faults.extend(review.item(row)?.unreadable);
+    }
+    let Some(first) = faults.first() else { return Ok(()) };
+    if open.len() == 1 {
+        return Err(first.clone());
+    }
+    let mut lines: Vec<String> = faults.iter().map(|fault| format!("\n  {}", fault.message)).collect();
+    lines.extend((open.len() > faults.len()).then(|| "\n  list --where is:unreadable shows the rest".to_owned()));
+    Err(Error {
+        message: format!("{} could not be read{}", counted(open.len(), "row"), lines.concat()),
+        ..first.clone()
+    })
+}

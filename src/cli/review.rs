@@ -1,0 +1,47 @@
+//! `curate FILE`
+
+use std::io::{self, IsTerminal};
+
+use super::console::say;
+use super::open;
+use crate::error::{Error, Result};
+use crate::review::Review;
+use crate::tui::{self, Colours, Settings, Theme};
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Args {
+    #[command(flatten)]
+    open: open::Args,
+    /// default, dark, light, or a TOML file of your own
+    #[arg(
+        long,
+        value_name = "NAME|FILE.toml",
+        env = "CURATE_THEME",
+        default_value = "default",
+        help_heading = "Review"
+    )]
+    theme: String,
+}
+
+fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().filter(|value| !value.trim().is_empty())
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let colours = match variable("COLORTERM").as_deref() {
+        _ if variable("NO_COLOR").is_some() => Colours::None,
+        Some("truecolor" | "24bit") => Colours::True,
+        _ => Colours::Indexed,
+    };
+    let fallback_editor = if cfg!(windows) { "notepad" } else { "vi" };
+    let editor = variable("VISUAL").or_else(|| variable("EDITOR")).unwrap_or_else(|| fallback_editor.into());
+    let settings = Settings { theme: Theme::load(&args.theme, colours)?, editor, home: std::env::home_dir() };
+    let review = Review::open(args.open.options())?;
+    if !io::stdout().is_terminal() || !io::stdin().is_terminal() || variable("TERM").as_deref() == Some("dumb") {
+        return Err(Error::new("the reviewer needs a terminal")
+            .hint("over SSH, use ssh -t; in a script, use curate stats, list, accept or export"));
+    }
+    tui::run(review, settings)?.into_iter().for_each(say);
+    Ok(())
+}

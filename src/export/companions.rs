@@ -1,0 +1,97 @@
+//! The joined files that go with an export in the input's format, so that its offsets fit the text
+//! they ship with and it opens wherever it is put. They hold only the rows that the export refers to.
+
+use std::collections::BTreeMap;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use super::as_input::Copy;
+use super::rows::{Cells, all_changed_cells};
+use crate::dataset::{Join, Row};
+use crate::error::{Error, Result};
+use crate::progress::Progress;
+use crate::review::Snapshot;
+
+pub struct Companion<'j> {
+    pub path: PathBuf,
+    join: &'j Join,
+    rows: Vec<Row>,
+    changes: BTreeMap<Row, Cells>,
+}
+
+impl Companion<'_> {
+    pub fn write(&self, out: &mut dyn Write) -> Result<()> {
+        let copy = Copy {
+            table: &self.join.table,
+            places: &self.join.places,
+            rows: &self.rows,
+            changes: &self.changes,
+            added: Vec::new(),
+        };
+        out.write_all(&copy.opening()?)?;
+        self.rows.chunks(256).try_for_each(|chunk| Ok::<_, Error>(out.write_all(&copy.body(chunk)?)?))?;
+        Ok(out.write_all(&copy.closing()?)?)
+    }
+}
+
+pub fn needed<'j>(review: &'j Snapshot, rows: &[Row], out: Option<&Path>) -> Result<Vec<Companion<'j>>> {
+    let out = out.filter(|out| out.metadata().map_or(true, |metadata| metadata.is_file()));
+    let mut companions = Vec::new();
+    for (position, join) in review.dataset.joins.iter().enumerate() {
+        let changes = changes(review, rows, position)?;
+        let found_beside = out.zip(join.spec.as_ref()).map(|(out, spec)| spec.locate(out));
+        let is_at_hand = match &found_beside {
+            Some(found) => found
+                .as_ref()
+                .is_some_and(|found| same_file::is_same_file(found, &join.table.input.path).unwrap_or(false)),
+            // A file joined row by row fits only an export of every row.
+            None => out.is_none() || join.key.is_some() || rows.len() == review.index.len(),
+        };
+        if changes.is_empty() && is_at_hand {
+            continue;
+        }
+        let mut used: Vec<Row> = rows.iter().filter_map(|&row| review.index.joined_row(row, position)).collect();
+        used.sort_unstable();
+        used.dedup();
+        let path = out.map(|out| path_beside(out, join, found_beside.flatten())).unwrap_or_default();
+        companions.push(Companion { path, join, rows: used, changes });
+    }
+    Ok(companions)
+}
+
+/// The usual name if nothing has it. Otherwise one that belongs to this export, so nobody's file is replaced.
+fn path_beside(out: &Path, join: &Join, taken: Option<PathBuf>) -> PathBuf {
+    let original = &join.table.input.path;
+    let stem = match &join.spec {
+        Some(spec) => spec.expected_stem(out).filter(|_| taken.is_none()).unwrap_or_else(|| spec.private_stem(out)),
+        None => format!(
+            "{}.{}",
+            out.file_stem().unwrap_or_default().display(),
+            original.file_stem().unwrap_or_default().display()
+        ),
+    };
+    out.with_file_name(stem).with_added_extension(original.extension().unwrap_or("csv".as_ref()))
+}
+
+/// The edits to a joined file, by its own rows.
+fn changes(review: &Snapshot, rows: &[Row], join: usize) -> Result<BTreeMap<Row, Cells>> {
+    let columns = &review.dataset.joins[join].columns;
+    let edited: Vec<Row> = rows.iter().copied().filter(|&row| review.is_edited(row)).collect();
+    let mut by_item = BTreeMap::from_iter(all_changed_cells(review, &edited, &Progress::default())?);
+    by_item.values_mut().for_each(|cells| cells.retain(|(name, _)| columns.contains(name)));
+    by_item.retain(|_, cells| !cells.is_empty());
+    let changes: BTreeMap<Row, Cells> =
+        by_item.iter().filter_map(|(&row, cells)| Some((review.index.joined_row(row, join)?, cells.clone()))).collect();
+    // A row added to the file after its note was edited still has offsets into the old text.
+    let disagrees =
+        |row: &&Row| review.index.joined_row(**row, join).and_then(|joined| changes.get(&joined)) != by_item.get(row);
+    match rows.iter().find(disagrees).filter(|_| !changes.is_empty()) {
+        Some(row) => Err(Error::new(format!(
+            "item {} does not have the edit made to its {} in other items",
+            row + 1,
+            columns.join(", ")
+        ))
+        .hint("save that text again from an item that has the edit, or export with --format jsonl")),
+        None => Ok(changes),
+    }
+}

@@ -1,0 +1,60 @@
+//! The formats an export can take, and which one a request means.
+
+use std::path::Path;
+
+use crate::format::delimited::Dialect;
+use crate::format::json::Shape;
+use crate::format::{Container, Table};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    /// Comma-separated, with a header
+    Csv,
+    /// Tab-separated, with a header
+    Tsv,
+    /// One JSON object a line
+    Jsonl,
+    /// One JSON array of objects
+    Json,
+}
+
+impl Format {
+    pub fn name(self) -> String {
+        clap::ValueEnum::to_possible_value(&self).map_or_else(String::new, |value| value.get_name().to_owned())
+    }
+
+    pub fn of(table: &Table) -> Self {
+        match &table.container {
+            Container::Delimited { dialect, .. } if dialect.delimiter == b'\t' => Self::Tsv,
+            Container::Delimited { .. } => Self::Csv,
+            Container::Json(Shape::Lines) => Self::Jsonl,
+            Container::Json(Shape::Array | Shape::Stream) => Self::Json,
+        }
+    }
+
+    fn of_extension(path: &Path) -> Option<Self> {
+        match path.extension()?.to_str()?.to_lowercase().as_str() {
+            "csv" => Some(Self::Csv),
+            "tsv" | "tab" => Some(Self::Tsv),
+            "jsonl" | "ndjson" => Some(Self::Jsonl),
+            "json" => Some(Self::Json),
+            _ => None,
+        }
+    }
+
+    /// The format to convert to, or `None` to write the input's own bytes.
+    /// Naming a format asks for its standard form: UTF-8, and commas in a CSV.
+    pub(super) fn conversion(table: &Table, named: Option<Self>, out: Option<&Path>) -> Option<Self> {
+        let is_standard = table.input.encoding == encoding_rs::UTF_8
+            && match &table.container {
+                Container::Delimited { dialect, .. } => [Dialect::new(b','), Dialect::new(b'\t')].contains(dialect),
+                Container::Json(shape) => *shape != Shape::Stream,
+            };
+        let by_extension =
+            out.filter(|out| out.extension() != table.input.path.extension()).and_then(Self::of_extension);
+        match named {
+            Some(named) => Some(named).filter(|&named| named != Self::of(table) || !is_standard),
+            None => by_extension.filter(|&format| format != Self::of(table)),
+        }
+    }
+}

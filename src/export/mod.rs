@@ -1,0 +1,88 @@
+//! Writing the reviewed set.
+
+mod as_input;
+mod companions;
+mod converted;
+mod destination;
+mod format;
+mod report;
+mod rows;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+pub use format::Format;
+pub use report::Report;
+
+use crate::dataset::Row;
+use crate::error::{Error, Result};
+use crate::model::Status;
+use crate::progress::Progress;
+use crate::query::Query;
+use crate::review::Snapshot;
+use destination::Guard;
+
+#[derive(Clone, Debug)]
+pub struct Request {
+    /// `None` writes to the stream given to [`export`].
+    pub out: Option<PathBuf>,
+    pub format: Option<Format>,
+    pub query: Query,
+    /// The review file, which an export must not replace.
+    pub review_path: PathBuf,
+}
+
+/// Fails if the path is the input, a joined file or a review.
+pub fn check_destination(review: &Snapshot, review_path: &Path, out: &Path) -> Result<()> {
+    Guard::new(review, review_path).check(out)
+}
+
+pub fn export(review: &Snapshot, request: &Request, stream: &mut dyn Write, progress: &Progress) -> Result<Report> {
+    let rows = review.select(&request.query, &[Status::Accepted], progress)?;
+    export_rows(review, request, rows, stream, progress)
+}
+
+/// Exports exactly these rows, whatever the request's query.
+pub fn export_rows(
+    review: &Snapshot,
+    request: &Request,
+    mut rows: Vec<Row>,
+    stream: &mut dyn Write,
+    progress: &Progress,
+) -> Result<Report> {
+    let table = &review.dataset.table;
+    let conversion = Format::conversion(table, request.format, request.out.as_deref());
+    if conversion.is_some() {
+        rows.retain(|&row| !review.is_unreadable(row));
+    }
+    let write = |out: &mut dyn Write| match conversion {
+        None => as_input::write(review, &rows, out, progress),
+        Some(format) => converted::write(review, &rows, format, out, progress),
+    };
+    let companions =
+        if conversion.is_none() { companions::needed(review, &rows, request.out.as_deref())? } else { Vec::new() };
+    let guard = Guard::new(review, &request.review_path);
+    let mut report = Report::new(review, &rows, conversion.unwrap_or(Format::of(table)), request.out.clone())?;
+    match &request.out {
+        None if companions.is_empty() => {
+            guard.check_standard_output()?;
+            write(stream)?;
+            stream.flush()?;
+        }
+        None => {
+            return Err(Error::usage("text from a joined file was edited, so the export is more than one file")
+                .hint("name the output with -o FILE, or use --format jsonl, which holds the joined text in each row"));
+        }
+        Some(out) => {
+            let mut files = Vec::new();
+            for companion in &companions {
+                files.push(guard.stage(&companion.path, |out| companion.write(out))?);
+                report.companions.push(companion.path.clone());
+            }
+            files.push(guard.stage(out, write)?);
+            // Nothing takes its place until everything is written.
+            files.into_iter().try_for_each(destination::Staged::commit)?;
+        }
+    }
+    Ok(report)
+}

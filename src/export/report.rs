@@ -1,0 +1,94 @@
+//! What an export wrote, and what it left out.
+
+use std::path::PathBuf;
+
+use super::Format;
+use crate::dataset::Row;
+use crate::error::Result;
+use crate::model::Status;
+use crate::progress::Progress;
+use crate::review::{Counts, Snapshot};
+use crate::text::phrase::{counted, number};
+
+#[derive(Clone, Debug)]
+pub struct Report {
+    format: Format,
+    out: Option<PathBuf>,
+    pub(super) companions: Vec<PathBuf>,
+    written: Counts,
+    all: Counts,
+    edited: usize,
+    with_new_spans: usize,
+    spans_to_recheck: usize,
+    /// Pending items that were left out although someone edited or marked them.
+    pending_with_work: usize,
+    unreadable_left_out: usize,
+}
+
+impl Report {
+    pub(super) fn new(review: &Snapshot, rows: &[Row], format: Format, out: Option<PathBuf>) -> Result<Self> {
+        let is_written = |row: &Row| rows.binary_search(row).is_ok();
+        let (altered, left): (Vec<Row>, Vec<Row>) = review.altered_rows().into_iter().partition(is_written);
+        let edited: Vec<Row> = altered.iter().copied().filter(|&row| review.is_edited(row)).collect();
+        let to_recheck = review.map_items(&edited, &Progress::default(), |_, item| {
+            [item.kept_spans().filter(|span| span.recheck).count()]
+        })?;
+        Ok(Self {
+            format,
+            out,
+            companions: Vec::new(),
+            written: review.counts_of(rows),
+            all: review.counts(),
+            edited: edited.len(),
+            with_new_spans: altered
+                .iter()
+                .filter(|&&row| review.answers(row).is_some_and(|answers| answers.changes_spans()))
+                .count(),
+            spans_to_recheck: to_recheck.iter().sum(),
+            pending_with_work: left.iter().filter(|&&row| review.verdict(row).status == Status::Pending).count(),
+            unreadable_left_out: review.index.unreadable.keys().filter(|row| !is_written(row)).count(),
+        })
+    }
+
+    pub fn lines(&self) -> Vec<String> {
+        let some = |count: usize, what: &str| (count > 0).then(|| format!("{} {what}", number(count)));
+        let bracketed =
+            |parts: Vec<String>| if parts.is_empty() { String::new() } else { format!(" ({})", parts.join(", ")) };
+        let not_accepted = Status::ALL
+            .into_iter()
+            .filter(|&status| status != Status::Accepted)
+            .map(|status| some(self.written.of(status), status.name()));
+        let details = not_accepted
+            .chain([some(self.edited, "edited"), some(self.with_new_spans, "with changed spans")])
+            .flatten();
+        let place = self.out.as_ref().map_or(String::new(), |out| format!(" to {}", out.display()));
+        let mut lines = vec![format!(
+            "wrote {}{place} as {}{}",
+            counted(self.written.items, "item"),
+            self.format.name(),
+            bracketed(details.collect())
+        )];
+        lines.extend(self.companions.iter().map(|path| format!("wrote {} to go with it", path.display())));
+
+        let left_out = Status::ALL.into_iter().filter_map(|status| {
+            let with_work = some(self.pending_with_work, "with edits or spans").filter(|_| status == Status::Pending);
+            Some(
+                some(self.all.of(status) - self.written.of(status), status.name())?
+                    + &bracketed(Vec::from_iter(with_work)),
+            )
+        });
+        let left_out: Vec<String> = left_out.collect();
+        if !left_out.is_empty() {
+            let unreadable = some(self.unreadable_left_out, "of them unreadable")
+                .map_or(String::new(), |count| format!("; {count}"));
+            lines.push(format!("left out {}{unreadable}", left_out.join(", ")));
+        }
+        if self.spans_to_recheck > 0 {
+            lines.push(format!("{} changed in an edit and had no second look", counted(self.spans_to_recheck, "span")));
+        }
+        if self.all.accepted == 0 && self.written.items == 0 {
+            lines.push("only accepted items are exported, and none is accepted yet".into());
+        }
+        lines
+    }
+}

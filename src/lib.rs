@@ -1,0 +1,28 @@
+//! Curate and annotate training samples in the terminal.
+//!
+//! Each module imports only from those declared above it; `docs/architecture.md` gives the reasons.
+
+pub mod error;
+
+pub mod progress;
+
+pub mod text;
+
+pub mod model;
+
+pub mod format;
+
+pub mod store;
+
+pub mod query;
+
+pub mod dataset;
+
+pub mod review;
+
+pub mod export;
+pub mod metrics;
+
+pub mod tui;
+
+pub mod cli;

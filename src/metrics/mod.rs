@@ -1,0 +1,5 @@
+//! Figures about a review.
+
+mod overview;
+
+pub use overview::{Overview, Tally};

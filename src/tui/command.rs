@@ -1,0 +1,129 @@
+//! The one table of commands. It feeds the keys, the key bar, the help, the palette and the docs.
+
+use super::app::App;
+use super::commands::TOPICS;
+use super::key::Key;
+use crate::error::Result;
+
+/// Where a key means something.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Context {
+    Anywhere,
+    Browse,
+    Cursor,
+    /// Any box that takes text.
+    Typing,
+    Editor,
+    /// The question asked on leaving the editor.
+    Unsaved,
+    Filter,
+    Prompt,
+    Picker,
+    Confirm,
+    Help,
+    Columns,
+}
+
+#[derive(Clone, Copy)]
+pub struct Command {
+    pub name: &'static str,
+    /// Key names, separated by spaces.
+    keys: &'static str,
+    pub about: &'static str,
+    pub run: fn(&mut App) -> Result<()>,
+    pub bar: Option<Bar>,
+    /// It waits until the file is read and the filter has finished.
+    pub needs_whole_view: bool,
+}
+
+/// A command's entry in the key bar.
+#[derive(Clone, Copy)]
+pub struct Bar {
+    /// Low ranks come first, and are the last to go when the screen is narrow.
+    pub rank: u8,
+    pub label: &'static str,
+    pub when: fn(&App) -> bool,
+}
+
+pub struct Topic {
+    pub title: &'static str,
+    pub context: Context,
+    pub commands: &'static [Command],
+}
+
+pub const fn command(
+    name: &'static str,
+    keys: &'static str,
+    about: &'static str,
+    run: fn(&mut App) -> Result<()>,
+) -> Command {
+    Command { name, keys, about, run, bar: None, needs_whole_view: false }
+}
+
+impl Command {
+    pub const fn bar(self, rank: u8, label: &'static str) -> Self {
+        self.bar_when(rank, label, |_| true)
+    }
+
+    pub const fn bar_when(self, rank: u8, label: &'static str, when: fn(&App) -> bool) -> Self {
+        Self { bar: Some(Bar { rank, label, when }), ..self }
+    }
+
+    pub const fn on_whole_view(self) -> Self {
+        Self { needs_whole_view: true, ..self }
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = Key> + use<> {
+        self.keys.split_whitespace().filter_map(Key::named)
+    }
+
+    /// The keys as the help shows them. A run of digits is `1…9`.
+    pub fn shown_keys(&self) -> Vec<String> {
+        match self.keys().map(|key| key.to_string()).collect::<Vec<_>>() {
+            keys if keys.len() == 9 => vec![format!("{}…{}", keys[0], keys[8])],
+            keys => keys,
+        }
+    }
+}
+
+/// The commands of these contexts, the first context's first.
+pub fn available(contexts: &[Context]) -> impl Iterator<Item = &'static Command> {
+    contexts
+        .iter()
+        .flat_map(|&context| TOPICS.iter().filter(move |topic| topic.context == context))
+        .flat_map(|topic| topic.commands)
+}
+
+pub fn bound_to(key: Key, contexts: &[Context]) -> Option<&'static Command> {
+    available(contexts).find(|command| command.keys().any(|bound| bound == key))
+}
+
+/// Every key, as Markdown tables.
+pub fn key_reference() -> String {
+    let mut page = String::new();
+    for topic in TOPICS {
+        page += &format!("\n## {}\n\n| Key | Command | What it does |\n|---|---|---|\n", topic.title);
+        for command in topic.commands {
+            let keys: Vec<String> = command.shown_keys().iter().map(|key| format!("`{key}`")).collect();
+            page += &format!("| {} | `{}` | {} |\n", keys.join(" "), command.name, command.about);
+        }
+    }
+    page
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_key_has_a_valid_name_and_one_meaning() {
+        for topic in TOPICS {
+            for command in topic.commands {
+                assert_eq!(command.keys().count(), command.keys.split_whitespace().count(), "{}", command.name);
+                for key in command.keys() {
+                    assert_eq!(bound_to(key, &[topic.context]).map(|first| first.name), Some(command.name), "{key}");
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! The palette, the help and leaving.
+
+use super::{TOPICS, dialogs, edit};
+use crate::dataset::Row;
+use crate::error::{Error, Result, nearest_name};
+use crate::text::phrase::number;
+use crate::tui::app::{App, Effect, Mode};
+use crate::tui::command::{self, Command, Context, Topic, command};
+use crate::tui::dialog::{Choice, Picker};
+
+pub const GENERAL: Topic = Topic {
+    title: "General",
+    context: Context::Browse,
+    commands: &[
+        command("palette", ":", "run any command by name, or go to an item by number", palette).bar(13, "commands"),
+        command("help", "?", "show the keys", help).bar(0xFF, "keys"),
+        command("columns", "", "choose which column is what", App::pick_columns),
+        command("reload", "ctrl-r", "read the file again after it has changed", |app| {
+            app.reopen(app.review.options().clone())
+        }),
+        command("quit", "q", "quit; everything is saved already", quit).bar(14, "quit"),
+    ],
+};
+
+pub const IN_THE_HELP: Topic = Topic {
+    title: "In the help",
+    context: Context::Help,
+    commands: &[
+        command("help-down", "j down", "scroll down", |app| scroll(app, 1)).bar(0, "scroll"),
+        command("help-up", "k up", "scroll up", |app| scroll(app, -1)),
+        command("help-page-down", "space pagedown ctrl-d", "down a page", |app| scroll(app, 16)).bar(1, "page"),
+        command("help-page-up", "pageup ctrl-u", "up a page", |app| scroll(app, -16)),
+        command("close", "esc q ? enter", "close the help", dialogs::cancel).bar(2, "close"),
+    ],
+};
+
+pub const ANYWHERE: Topic = Topic {
+    title: "Anywhere",
+    context: Context::Anywhere,
+    commands: &[
+        command("interrupt", "ctrl-c", "cancel what is open, or else quit", interrupt),
+        command("suspend", "ctrl-z", "go to the shell; fg comes back", |app| {
+            app.effect = Some(Effect::Suspend);
+            Ok(())
+        }),
+    ],
+};
+
+const QUERY_EXAMPLES: [(&str, &str); 7] = [
+    ("insulin \"chest pain\"", "words, in any text"),
+    ("/\\d+ ?mg/", "a regex"),
+    ("response:dose", "in one column or role"),
+    ("words(response)>300", "lengths; score<0.5 for values"),
+    ("is:pending", "or accepted, rejected, flagged, edited"),
+    ("has:span tag:vague", "also has:comment, label:DRUG, by:NAME"),
+    ("a or b, -a, ( )", "or, not, grouping"),
+];
+
+/// The help, line by line: keys and what they do, or a heading with no keys.
+pub fn help_lines() -> Vec<(Option<String>, &'static str)> {
+    let mut lines = Vec::new();
+    let is_evident = |topic: &&Topic| {
+        matches!(
+            topic.context,
+            Context::Prompt | Context::Confirm | Context::Help | Context::Unsaved | Context::Picker | Context::Columns
+        )
+    };
+    for topic in TOPICS.iter().filter(|topic| !is_evident(topic)) {
+        lines.push((None, topic.title));
+        lines.extend(topic.commands.iter().map(|command| match command.shown_keys() {
+            keys if keys.is_empty() => (Some(format!(":{}", command.name)), command.about),
+            keys => (Some(keys[..keys.len().min(2)].join(" ")), command.about),
+        }));
+        if topic.title == super::filter::FILTERING.title {
+            lines.extend(QUERY_EXAMPLES.map(|(query, about)| (Some(query.to_owned()), about)));
+        }
+        lines.push((None, ""));
+    }
+    lines
+}
+
+impl App {
+    pub fn scroll_help(&mut self, by: isize) {
+        let furthest = help_lines().len().saturating_sub(usize::from(self.size.height.saturating_sub(5)));
+        if let Mode::Help { scroll } = &mut self.mode {
+            *scroll = scroll.saturating_add_signed(by).min(furthest);
+        }
+    }
+}
+
+fn scroll(app: &mut App, by: isize) -> Result<()> {
+    app.scroll_help(by);
+    Ok(())
+}
+
+fn help(app: &mut App) -> Result<()> {
+    app.mode = Mode::Help { scroll: 0 };
+    Ok(())
+}
+
+pub fn quit(app: &mut App) -> Result<()> {
+    app.effect = Some(Effect::Quit(Ok(())));
+    Ok(())
+}
+
+fn interrupt(app: &mut App) -> Result<()> {
+    match app.mode {
+        Mode::Browse | Mode::Columns(_) => quit(app),
+        Mode::Edit(_) => edit::leave(app),
+        _ => dialogs::cancel(app),
+    }
+}
+
+fn palette_commands() -> impl Iterator<Item = &'static Command> {
+    // Commands with no key can be reached only from here, and export is the one most looked for.
+    let all = || command::available(&[Context::Browse]).filter(|command| command.name != "palette");
+    let is_first = |command: &&Command| command.name.starts_with("export");
+    all().filter(is_first).chain(all().filter(move |command| !is_first(command)))
+}
+
+fn palette(app: &mut App) -> Result<()> {
+    let choices = palette_commands().map(|command| Choice {
+        name: command.name.into(),
+        detail: command.about.into(),
+        aside: command.shown_keys().into_iter().next().unwrap_or_default(),
+    });
+    let describe = |typed: &str| match typed.split_once(' ') {
+        Some((name, _)) => palette_commands().find(|command| command.name == name).map(|command| command.about),
+        None => typed.parse::<Row>().ok().map(|_| "go to this item"),
+    };
+    app.mode = Mode::Pick(Picker::new("Command", choices.collect(), describe, Box::new(run_typed)));
+    Ok(())
+}
+
+/// `12`, `export`, or `export out.csv`, where the rest answers the command's question.
+fn run_typed(app: &mut App, typed: String) -> Result<()> {
+    let (name, answer) = typed.split_once(' ').unwrap_or((&typed, ""));
+    let command = palette_commands().find(|command| command.name == name);
+    if command.map_or(!app.review.index.is_complete, |command| app.is_too_early_for(command)) {
+        app.when_view_is_whole = Some(Box::new(move |app| run_typed(app, typed)));
+        return Ok(());
+    }
+    let Some(command) = command else {
+        let unknown = || {
+            Error::new(format!("unknown command \"{name}\""))
+                .hint(nearest_name(name, palette_commands().map(|command| command.name)))
+        };
+        let row =
+            name.parse::<Row>().map_err(|_| unknown())?.checked_sub(1).filter(|row| app.review.rows().contains(row));
+        let row = row.ok_or_else(|| {
+            Error::new(format!("there is no item {name}"))
+                .hint(format!("the last is {}", number(app.review.index.len())))
+        })?;
+        app.show(row);
+        return Ok(());
+    };
+    (command.run)(app)?;
+    if let Some(editor) = app.mode.editor().filter(|_| !answer.trim().is_empty()) {
+        editor.replace_all(answer.trim());
+        app.filter_as_typed();
+        let enter = crate::tui::key::Key::named("enter").and_then(|key| command::bound_to(key, app.mode.contexts()));
+        enter.map_or(Ok(()), |enter| (enter.run)(app))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,47 @@
+//! The commands, by topic. Each file holds its part of the table and the code behind it.
+
+mod columns;
+mod cursor;
+mod dialogs;
+mod edit;
+mod export;
+mod filter;
+mod general;
+mod navigate;
+mod notes;
+mod outside_editor;
+mod session;
+mod spans;
+mod typing;
+mod verdicts;
+
+pub use columns::ColumnPicker;
+pub use cursor::Cursor;
+pub use edit::Editing;
+pub use filter::Filtering;
+pub use general::help_lines;
+
+use super::command::Topic;
+
+/// In the order of the help.
+pub const TOPICS: &[Topic] = &[
+    verdicts::DECIDING,
+    navigate::MOVING,
+    edit::EDITING,
+    notes::NOTES,
+    spans::SPANS,
+    filter::FILTERING,
+    export::EXPORTING,
+    general::GENERAL,
+    cursor::CURSOR,
+    edit::IN_THE_EDITOR,
+    edit::UNSAVED,
+    typing::TYPING,
+    filter::IN_THE_FILTER,
+    dialogs::PROMPT,
+    dialogs::PICKER,
+    dialogs::CONFIRM,
+    columns::COLUMNS,
+    general::IN_THE_HELP,
+    general::ANYWHERE,
+];

@@ -1,0 +1,47 @@
+//! Editing in the user's own editor, through a private temporary file.
+
+use std::fs;
+use std::process::Command;
+
+use crate::error::{Error, Result};
+use crate::text::diff::{restore_line_ends, with_plain_line_ends};
+use crate::tui::app::{App, Effect};
+
+pub fn edit(app: &mut App) -> Result<()> {
+    let original = app.page()?.workable()?.text.clone();
+    app.effect = Some(Effect::Outside(Box::new(move |app| {
+        let edited = run_editor(&app.settings.editor, &original)?;
+        // What cannot be saved is put in the editor, and not thrown away.
+        app.save_text(&edited).or_else(|error| app.edit(Some(&edited)).and(Err(error)))
+    })));
+    Ok(())
+}
+
+fn run_editor(command_line: &str, original: &str) -> Result<String> {
+    let unusable = |cause: String| {
+        Error::new(format!("cannot run the editor \"{command_line}\": {cause}"))
+            .hint("set $EDITOR, or press e to edit here")
+    };
+    let words = shell_words::split(command_line).map_err(|error| unusable(error.to_string()))?;
+    let (program, arguments) = words.split_first().ok_or_else(|| unusable("it is empty".into()))?;
+    // A folder of its own keeps the editor's swap and backup files private, and takes them away after.
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+    let folder = builder.prefix("curate-").tempdir()?;
+    let path = folder.path().join("text.txt");
+    let plain = with_plain_line_ends(original);
+    let mut file = tempfile::NamedTempFile::new_in(&folder)?;
+    std::io::Write::write_all(&mut file, plain.as_bytes())?;
+    file.persist(&path).map_err(|error| error.error)?;
+
+    let status =
+        Command::new(program).args(arguments).arg(&path).status().map_err(|error| unusable(error.to_string()))?;
+    if !status.success() {
+        return Err(Error::new(format!("the editor ended with {status}")).hint("nothing was changed"));
+    }
+    let edited = with_plain_line_ends(&fs::read_to_string(&path).map_err(|error| Error::file("read", &path, error))?);
+    // Most editors end the last line, whether or not it was ended before.
+    let edited = edited.strip_suffix('\n').filter(|_| !plain.ends_with('\n')).unwrap_or(&edited);
+    Ok(restore_line_ends(original, edited))
+}

@@ -1,0 +1,132 @@
+//! Starting and ending a sitting: reading the file, resuming, and leaving nothing behind.
+
+use crate::dataset::Index;
+use crate::error::Result;
+use crate::progress::Progress;
+use crate::review::{Options, Review};
+use crate::text::phrase::{counted, number};
+use crate::tui::app::{App, Effect, Mode};
+use crate::tui::jobs::Kind;
+use crate::tui::view::View;
+
+/// A smaller file is read before anyone could notice.
+const READ_AT_ONCE: u64 = 1 << 20;
+
+impl App {
+    pub fn begin(&mut self) -> Result<()> {
+        if self.review.dataset.unrecognised().is_some() {
+            return self.pick_columns();
+        }
+        if self.review.dataset.table.input.length() <= READ_AT_ONCE {
+            self.review.finish_reading(&Progress::default())?;
+        }
+        if let Some(read) = self.review.reader() {
+            self.jobs.start(
+                Kind::Read,
+                "reading",
+                |job| read(&job.progress),
+                |app, index| {
+                    // Rows that cannot be told apart leave nothing to review.
+                    index.and_then(|index| app.finish_reading(index)).or_else(|error| {
+                        app.effect = Some(Effect::Quit(Err(error)));
+                        Ok(())
+                    })
+                },
+            );
+        }
+        self.view = View::everything(self.review.index.len());
+        self.resume()?;
+        self.announce();
+        let remembered = self.review.remember_mapping();
+        self.report(remembered);
+        Ok(())
+    }
+
+    fn finish_reading(&mut self, index: Index) -> Result<()> {
+        self.review.take_index(index)?;
+        match self.view.is_filtered() {
+            true => self.run_filter(self.view.query.clone(), self.row),
+            false => self.view = View::everything(self.review.index.len()),
+        }
+        if self.is_resuming {
+            self.resume()?;
+        }
+        // What is known of changed rows has only now been worked out.
+        self.page.iter_mut().for_each(|page| page.version = -1);
+        self.announce();
+        Ok(())
+    }
+
+    fn resume(&mut self) -> Result<()> {
+        let row = self.review.resume_row()?;
+        self.is_resuming = row.is_none();
+        if let Some(row) = row.filter(|_| !self.review.index.is_empty()) {
+            self.go_to(row);
+            self.cached_place = self.row;
+            self.recover_draft()?;
+        }
+        Ok(())
+    }
+
+    fn announce(&mut self) {
+        let unreadable = self.review.index.unreadable.len();
+        let unreadable = (unreadable > 0)
+            .then(|| format!("{} cannot be read: filter with is:unreadable", counted(unreadable, "row")));
+        let notices: Vec<String> = self
+            .review
+            .dataset
+            .notices
+            .iter()
+            .cloned()
+            .chain(self.review.drift().describe())
+            .chain(unreadable)
+            .collect();
+        if !notices.is_empty() {
+            self.warn(notices.join(" · "));
+        }
+    }
+
+    /// Starts again on the file as it now is, or with other columns.
+    pub fn reopen(&mut self, options: Options) -> Result<()> {
+        self.review.cache_place();
+        let review = Review::open(options)?;
+        [Kind::Read, Kind::Filter].into_iter().for_each(|kind| self.jobs.cancel(kind));
+        (self.review, self.row, self.page, self.mode) = (review, None, None, Mode::Browse);
+        (self.view, self.list) = (View::everything(0), Default::default());
+        self.selection.clear();
+        self.file_has_changed = false;
+        self.begin()
+    }
+
+    pub fn take_in_outside_changes(&mut self) -> Result<()> {
+        self.file_has_changed = self.review.dataset.tables().any(|table| table.input.has_changed());
+        if self.review.refresh()? {
+            self.list.titles.clear();
+            self.arrange()?;
+        }
+        Ok(())
+    }
+
+    /// Saves what is left to save, and returns what to tell the user.
+    pub fn close(&mut self) -> Result<Vec<String>> {
+        self.jobs.interrupt(Kind::Task);
+        self.review.cache_place();
+        self.save_draft()?;
+        // Every action is stored already, and the cache has the place, so a read-only review is no cause for alarm.
+        self.review.settle().ok();
+        let counts = self.review.counts();
+        let [accepted, rejected, flagged, pending] =
+            [counts.accepted, counts.rejected, counts.flagged, counts.pending].map(number);
+        let progress = self
+            .review
+            .index
+            .is_complete
+            .then(|| format!("{accepted} accepted, {rejected} rejected, {flagged} flagged, {pending} pending"));
+        let saved = format!("saved in {}", self.review.options().review_path().display());
+        Ok(if self.review.is_started() {
+            vec![progress.into_iter().chain([saved]).collect::<Vec<_>>().join("; ")]
+        } else {
+            Vec::new()
+        })
+    }
+}

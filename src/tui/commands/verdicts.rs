@@ -1,0 +1,118 @@
+//! Deciding: one item, a selection or the whole view, and taking it back.
+
+use crate::error::Result;
+use crate::model::Status;
+use crate::review::{Batch, Done, Review};
+use crate::text::phrase::{counted, heading};
+use crate::tui::app::{App, Mode};
+use crate::tui::command::{Context, Topic, command};
+use crate::tui::dialog::Confirm;
+use crate::tui::jobs::Kind;
+
+pub const DECIDING: Topic = Topic {
+    title: "Deciding",
+    context: Context::Browse,
+    commands: &[
+        command("accept", "a", "accept, then move on", |app| decide(app, Status::Accepted))
+            .bar_when(1, "accept", has_item),
+        command("reject", "r", "reject, then move on", |app| decide(app, Status::Rejected))
+            .bar_when(1, "reject", has_item),
+        command("flag", "f", "flag as unsure, then move on", |app| decide(app, Status::Flagged))
+            .bar_when(10, "flag", has_item),
+        command("reset", "x", "back to pending", |app| decide(app, Status::Pending)),
+        command("select", "space", "select the item; a, r, f, x and t then act on the selection", select),
+        command("accept-view", "A", "accept every pending item in the view", |app| decide_view(app, Status::Accepted))
+            .on_whole_view()
+            .bar_when(6, "accept all", is_filtered),
+        command("reject-view", "R", "reject every pending item in the view", |app| decide_view(app, Status::Rejected))
+            .on_whole_view()
+            .bar_when(6, "reject all", is_filtered),
+        command("undo", "u", "undo", |app| replay(app, Review::undo, "undid", "nothing to undo")).bar(5, "undo"),
+        command("redo", "U", "redo", |app| replay(app, Review::redo, "redid", "nothing to redo")),
+    ],
+};
+
+pub fn has_item(app: &App) -> bool {
+    app.page.is_some()
+}
+
+fn is_filtered(app: &App) -> bool {
+    has_item(app) && app.view.is_filtered()
+}
+
+fn decide(app: &mut App, status: Status) -> Result<()> {
+    let (rows, here) = (app.targets()?, app.row);
+    let moves_on = app.selection.is_empty() && status != Status::Pending;
+    let next = app.position().and_then(|position| app.view.get(position + 1)).filter(|_| moves_on);
+    let says_absent =
+        moves_on && status == Status::Accepted && app.review.schema().asks_spans && app.page()?.item.spans.is_empty();
+    // The place is stored with the verdict, so that a crash resumes after it.
+    next.into_iter().for_each(|row| app.go_to(row));
+    let done = app.review.decide(&rows, status).inspect_err(|_| here.into_iter().for_each(|row| app.go_to(row)))?;
+    app.selection.clear();
+    let mut message = done.map_or_else(|| format!("already {}", status.name()), |done| done.summary);
+    if says_absent {
+        message += " with no span: recorded as absent";
+    }
+    if moves_on && next.is_none() {
+        message += if app.review.counts().pending == 0 {
+            " · all done: type :export"
+        } else {
+            " · end of the view; n goes to the next pending item"
+        };
+    }
+    app.say(message);
+    Ok(())
+}
+
+fn select(app: &mut App) -> Result<()> {
+    let row = app.page()?.row;
+    if !app.selection.remove(&row) {
+        app.selection.insert(row);
+    }
+    app.say(format!("{} selected; a, r, f, x and t act on them, Esc clears", counted(app.selection.len(), "item")));
+    Ok(())
+}
+
+fn decide_view(app: &mut App, status: Status) -> Result<()> {
+    let (review, view) = (app.review.snapshot(), app.view.clone());
+    app.jobs.start(
+        Kind::Task,
+        "counting",
+        move |job| {
+            review.batch(
+                view.rows().filter(|&row| review.verdict(row).status == Status::Pending).collect(),
+                status,
+                &job.progress,
+            )
+        },
+        |app, batch| batch.map(|batch| confirm(app, batch)),
+    );
+    Ok(())
+}
+
+fn confirm(app: &mut App, batch: Batch) {
+    let verb = if batch.status == Status::Accepted { "accept" } else { "reject" };
+    let skipped = batch.skipped().map_or(String::new(), |skipped| format!(" ({skipped})"));
+    if batch.rows.is_empty() {
+        return app.say(format!("no pending item to {verb} in this view{skipped}"));
+    }
+    let among =
+        if app.view.is_filtered() { format!("matching {}", app.view.query.source) } else { "in the whole file".into() };
+    app.mode = Mode::Confirm(Confirm {
+        question: format!("{} {} {among}{skipped}?", heading(verb), counted(batch.rows.len(), "pending item")),
+        then: Box::new(move |app, ()| {
+            let done = app.review.decide_in_bulk(&batch)?;
+            app.say(done.map_or("nothing changed".into(), |done| format!("{}{skipped}; u undoes it", done.summary)));
+            Ok(())
+        }),
+    });
+}
+
+fn replay(app: &mut App, run: fn(&mut Review) -> Result<Option<Done>>, verb: &str, otherwise: &str) -> Result<()> {
+    let done = run(&mut app.review)?;
+    done.iter().filter_map(|done| done.row).for_each(|row| app.show(row));
+    app.list.titles.clear();
+    app.say(done.map_or(otherwise.into(), |done| format!("{verb}: {}", done.summary)));
+    Ok(())
+}

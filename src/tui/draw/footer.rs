@@ -1,0 +1,55 @@
+//! The strip under the text.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+
+use super::bottom::tone_style;
+use super::pen::{Pen, width};
+use crate::text::phrase::{counted, unhyphenated};
+use crate::tui::app::App;
+use crate::tui::page::Page;
+
+pub fn draw(app: &App, page: &Page, area: Rect, buffer: &mut Buffer) {
+    let theme = &app.settings.theme;
+    let mut rows = area.rows();
+    let Some(rule) = rows.next() else { return };
+    let mut pen = Pen::new(buffer, rule);
+    pen.put(if area.x > 0 { "├─" } else { "──" }, theme.border);
+    let spans = &page.item.spans;
+    let count = match page.span {
+        Some(current) if spans.len() > page.footer.spans.len() => {
+            Some(format!("span {} of {}", current + 1, spans.len()))
+        }
+        _ => (!spans.is_empty()).then(|| counted(spans.len(), "span")),
+    };
+    if let Some(feature) = &page.item.own_label {
+        pen.put(" ", theme.base).fit(&unhyphenated(feature), theme.strong).put(" ", theme.base);
+    }
+    if let Some(count) = count {
+        pen.put_right("─", theme.border).put_right(&format!(" {count} "), theme.muted);
+    }
+    pen.put(&"─".repeat(pen.room().into()), theme.border);
+
+    let mut rows = rows.map(|row| Rect { x: row.x + 2, width: row.width.saturating_sub(3), ..row });
+    for ((tone, note), row) in page.footer.notes.iter().zip(&mut rows) {
+        Pen::new(buffer, row).put(note, tone_style(*tone, theme));
+    }
+    let listed = &spans[page.footer.spans.clone()];
+    let place_width = listed.iter().map(|span| width(&span.place())).max().unwrap_or(0).min(area.width / 3);
+    for ((position, span), row) in page.footer.spans.clone().zip(listed).zip(&mut rows) {
+        let is_current = page.span == Some(position);
+        let mut pen = Pen::new(buffer, row);
+        pen.put(if is_current { "▸" } else { " " }, theme.accent)
+            .put(if span.recheck { "?" } else { " " }, theme.flagged);
+        pen.column(&span.place(), place_width, theme.muted).skip(2);
+        if page.item.own_label.as_ref() != Some(&span.label) {
+            pen.put(&crate::text::layout::excerpt(&span.label, 24), theme.label(page.colour_of(&span.label))).skip(1);
+        }
+        pen.fit(&span.quote, if is_current { theme.strong } else { Style::new() });
+    }
+    if let Some(row) = rows.next().filter(|_| spans.is_empty() && page.item.unreadable.is_none()) {
+        let state = if page.item.spans_answered { "No span here." } else { "Not annotated yet." };
+        Pen::new(buffer, row).fit(&format!("{state} v marks one."), theme.muted);
+    }
+}

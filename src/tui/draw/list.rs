@@ -1,0 +1,67 @@
+//! The list at the left.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+
+use super::pen::Pen;
+use crate::model::{Item, Status};
+use crate::text::phrase::{heading, unhyphenated};
+use crate::tui::app::App;
+use crate::tui::page::Page;
+
+pub fn draw(app: &App, page: &Page, area: Rect, buffer: &mut Buffer) {
+    let theme = &app.settings.theme;
+    let mut lines = area.rows();
+    let noun = if page.features.is_empty() { "item" } else { &app.review.schema().item_noun };
+    if let Some(title) = lines.next() {
+        Pen::new(buffer, title).skip(1).put(&format!("{}s", heading(noun)), theme.muted);
+    }
+    let digits = app.review.index.len().max(1).ilog10() as usize + 1;
+    for (line, &row) in lines.zip(&app.list.rows) {
+        let is_current = row == page.row;
+        if is_current {
+            buffer.set_style(line, theme.current_row);
+        }
+        let own = |style: Style| if is_current { Style::new() } else { style };
+        let status = app.review.verdict(row).status;
+        let (sign, sign_style) = if app.review.is_unreadable(row) && status == Status::Pending {
+            ("?", theme.error)
+        } else {
+            theme.status(status)
+        };
+        let pointer = match (app.selection.contains(&row), is_current) {
+            (true, _) => "●",
+            (_, true) => "▸",
+            _ => " ",
+        };
+        let is_quiet = status == Status::Rejected || app.view.position(row).is_none();
+        let text_style = own(if is_quiet { theme.muted } else { Style::new() });
+        let mut pen = Pen::new(buffer, line);
+        pen.put(pointer, own(theme.accent)).put(sign, own(sign_style)).skip(1).put_right(" ", Style::new());
+        match page.features.iter().find(|(other, _)| *other == row) {
+            Some((_, item)) => {
+                let wording = unhyphenated(item.own_label.as_deref().unwrap_or(item.title()));
+                pen.put_right(&format!(" {}", span_summary(item)), own(theme.muted)).fit(&wording, text_style);
+            }
+            None => {
+                let is_altered = app.review.answers(row).is_some_and(|answers| answers.changes_row());
+                pen.put(&format!("{:>digits$}", row + 1), own(theme.muted))
+                    .put(if is_altered { "*" } else { " " }, own(theme.flagged));
+                if pen.room() > 4 {
+                    pen.fit(app.list.titles.get(&row).map_or("", String::as_str), text_style);
+                }
+            }
+        }
+    }
+}
+
+/// A count, `absent` once someone has said so, and nothing before.
+fn span_summary(item: &Item) -> String {
+    match item.spans.len() {
+        0 if item.verdict.status == Status::Accepted => "absent".into(),
+        0 if item.spans_answered => "0".into(),
+        0 => String::new(),
+        count => count.to_string(),
+    }
+}

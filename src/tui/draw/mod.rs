@@ -1,0 +1,60 @@
+//! Drawing. It reads the state and changes nothing.
+
+mod bottom;
+mod columns;
+mod footer;
+mod header;
+mod list;
+mod pane;
+mod pen;
+mod popups;
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Margin, Position, Rect};
+
+use super::app::{App, Mode};
+use super::jobs::Kind;
+use super::screen::wrapped;
+use pen::Pen;
+
+/// Returns where the terminal's cursor belongs, if anywhere.
+pub fn draw(app: &App, buffer: &mut Buffer) -> Option<Position> {
+    let regions = app.regions();
+    buffer.set_style(buffer.area, app.settings.theme.base);
+    header::draw(app, regions.header, buffer);
+    let mut cursor = None;
+    match (&app.mode, &app.page) {
+        (Mode::Columns(picker), _) => columns::draw(app, picker, regions.list.union(regions.body), buffer),
+        (_, Some(page)) => {
+            list::draw(app, page, regions.list, buffer);
+            for pane in &page.panes {
+                cursor = pane::draw(app, page, pane, buffer).or(cursor);
+            }
+        }
+        (_, None) => draw_nothing(app, regions.list.union(regions.body), buffer),
+    }
+    cursor = bottom::draw(app, &regions, buffer).or(cursor);
+    popups::draw(app, buffer).or(cursor).filter(|&position| buffer.area.contains(position))
+}
+
+/// Says why there is no item, and what to do next.
+fn draw_nothing(app: &App, area: Rect, buffer: &mut Buffer) {
+    let theme = &app.settings.theme;
+    let (what, next) = match () {
+        _ if app.row.is_some() => {
+            ("This item cannot be shown.".into(), "If the file has changed, Ctrl+R reads it again.")
+        }
+        _ if app.jobs.is_running(Kind::Read) || app.jobs.is_running(Kind::Filter) => ("Reading…".into(), ""),
+        _ if app.view.is_filtered() => {
+            (format!("Nothing matches {}", app.view.query.source), "Esc clears the filter; ? shows how to write one.")
+        }
+        _ => ("This file has no rows.".into(), "Add some, then press Ctrl+R."),
+    };
+    let area = area.inner(Margin::new(2, 0));
+    let lines = [(what, theme.strong), (next.to_owned(), theme.muted)]
+        .into_iter()
+        .flat_map(|(text, style)| wrapped(&text, area.width).into_iter().map(move |line| (line, style)));
+    for (row, (line, style)) in area.rows().skip(usize::from(area.height / 3)).zip(lines) {
+        Pen::new(buffer, row).skip(row.width.saturating_sub(pen::width(&line)) / 2).put(&line, style);
+    }
+}

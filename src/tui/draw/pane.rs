@@ -1,0 +1,197 @@
+//! A pane: its title, its texts with their marks, and its scroll bar.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Position, Rect};
+use ratatui::style::Style;
+
+use super::footer;
+use super::pen::Pen;
+use crate::model::Role;
+use crate::text::ByteRange;
+use crate::text::motion::next_grapheme;
+use crate::text::phrase::number;
+use crate::tui::app::{App, Mode};
+use crate::tui::page::{Page, title};
+use crate::tui::pane::{Block, Ink, Pane};
+use crate::tui::theme::Theme;
+
+pub fn draw(app: &App, page: &Page, pane: &Pane, buffer: &mut Buffer) -> Option<Position> {
+    let theme = &app.settings.theme;
+    for row in pane.area.rows().filter(|_| pane.area.x > 0) {
+        Pen::new(buffer, row).put("│", theme.border);
+    }
+    draw_title(app, page, pane, buffer);
+    let mut cursor = None;
+    for block in &pane.blocks {
+        let is_focused = block.text == Some(page.focus);
+        let (overlays, typing_at) = if is_focused { overlays(app, block) } else { Default::default() };
+        draw_block(
+            app,
+            pane,
+            block,
+            is_focused && page.blocks().filter(|(_, block)| block.text.is_some()).count() > 1,
+            &overlays,
+            buffer,
+        );
+        cursor = typing_at.and_then(|at| pane.position(block, at)).or(cursor);
+    }
+    draw_scroll_bar(pane, theme, buffer);
+    if !pane.is_source {
+        footer::draw(app, page, Rect { y: pane.text_area.bottom(), height: page.footer.height, ..pane.area }, buffer);
+    }
+    cursor
+}
+
+fn draw_title(app: &App, page: &Page, pane: &Pane, buffer: &mut Buffer) {
+    let (theme, schema, item) = (&app.settings.theme, app.review.schema(), &page.item);
+    let mut pen = Pen::new(buffer, Rect { width: pane.area.width.saturating_sub(1), ..pane.area });
+    pen.skip(2);
+    let untitled = pane.blocks.first().filter(|block| block.heading.is_none()).and_then(|block| block.text);
+    let mut state = vec![format!("#{}", number(page.row as usize + 1)), item.verdict.status.name().to_owned()];
+    state[1] += if item.verdict.bulk { " in bulk" } else { "" };
+    state.extend(item.is_edited().then(|| if page.shows_diff { "changes" } else { "edited" }.to_owned()));
+    let (state, style) = (state.join(" · "), theme.status(item.verdict.status).1);
+    match untitled {
+        _ if pane.is_source => {}
+        Some(_) => _ = pen.put_right(&format!("  {state}"), style),
+        None => _ = pen.put(&state, style),
+    }
+    if let Some(position) = untitled {
+        let text = &item.texts[position];
+        let name = page
+            .group_name(schema)
+            .filter(|_| text.role == Role::Text)
+            .map_or(String::new(), |name| format!(" {name}"));
+        pen.put(&(title(text, schema) + &name), if position == page.focus { theme.accent } else { theme.strong });
+    }
+    let caption =
+        schema.caption.as_ref().and_then(|column| item.text(column)).filter(|caption| !caption.text.is_empty());
+    if let Some(caption) = caption.filter(|_| pane.is_source || page.panes.len() == 1) {
+        pen.put(" · ", theme.muted).fit(&caption.text, theme.muted);
+    }
+}
+
+/// The selection and cursor in the focused text, and where the terminal's own cursor goes.
+fn overlays(app: &App, block: &Block) -> (Vec<(ByteRange, Style)>, Option<usize>) {
+    let theme = &app.settings.theme;
+    match &app.mode {
+        Mode::Edit(editing) => (
+            Vec::from_iter(editing.editor.selection().map(|range| (range, theme.selection))),
+            Some(editing.editor.cursor()),
+        ),
+        Mode::Cursor(cursor) => {
+            let selection = cursor.selection(&block.content).map(|range| (range, theme.selection));
+            (
+                selection
+                    .into_iter()
+                    .chain([(cursor.head..next_grapheme(&block.content, cursor.head), theme.cursor)])
+                    .collect(),
+                Some(cursor.head),
+            )
+        }
+        _ => (Vec::new(), None),
+    }
+}
+
+fn draw_block(
+    app: &App,
+    pane: &Pane,
+    block: &Block,
+    shows_focus: bool,
+    overlays: &[(ByteRange, Style)],
+    buffer: &mut Buffer,
+) {
+    let theme = &app.settings.theme;
+    let screen_row =
+        |line: usize| Rect { y: pane.text_area.y + (line - pane.scroll) as u16, height: 1, ..pane.text_area };
+    if let Some(heading) = block.heading.as_ref().filter(|_| pane.shows(block.top - 1) && pane.text_area.height > 0) {
+        Pen::new(buffer, screen_row(block.top - 1)).fit(heading, if shows_focus { theme.accent } else { theme.strong });
+    }
+    let plain = if block.text.is_some() { Style::new() } else { theme.muted };
+    for row in pane.visible_rows(block) {
+        let (bytes, area) = (&block.layout.rows()[row], screen_row(block.top + row));
+        if shows_focus && pane.area.x > 0 {
+            Pen::new(buffer, Rect { x: pane.area.x, ..area }).put("┃", theme.accent);
+        }
+        let marks: Vec<&(ByteRange, Ink)> =
+            block.marks.iter().filter(|(range, _)| range.start < bytes.end && bytes.start < range.end).collect();
+        let mut pen = Pen::new(buffer, area);
+        for cell in block.layout.cells(&block.content, row) {
+            let covers = |range: &ByteRange| range.start < cell.bytes.end && cell.bytes.start < range.end;
+            let marked = style_of(marks.iter().copied().filter(|(range, _)| covers(range)), theme);
+            let style =
+                overlays.iter().rfind(|(range, _)| covers(range)).map_or(plain.patch(marked), |(_, style)| *style);
+            pen.cell(&cell, style);
+        }
+        if block.content.is_empty() && !matches!(app.mode, Mode::Edit(_)) {
+            pen.put("(empty)", theme.muted);
+        }
+        if app.review.schema().asks_spans {
+            let left = area.right() + 2;
+            draw_margin(
+                block,
+                bytes,
+                theme,
+                Pen::new(buffer, Rect { x: left, width: pane.area.right().saturating_sub(left + 1), ..area }),
+            );
+        }
+    }
+}
+
+/// The look of a cell under these marks.
+fn style_of<'m>(marks: impl Iterator<Item = &'m (ByteRange, Ink)> + Clone, theme: &Theme) -> Style {
+    let is_span = |(_, ink): &&(ByteRange, Ink)| matches!(ink, Ink::Span { .. });
+    let spans = marks.clone().filter(is_span).count();
+    let shown = marks.clone().filter(|(_, ink)| spans == 0 || !matches!(ink, Ink::OtherSpan | Ink::Hit));
+    let style = shown.fold(Style::new(), |style, (_, ink)| style.patch(ink_style(*ink, theme)));
+    if spans > 1 { style.patch(theme.overlap) } else { style }
+}
+
+pub fn ink_style(ink: Ink, theme: &Theme) -> Style {
+    match ink {
+        Ink::Span { colour, is_current: true } => theme.label(colour).patch(theme.current_span),
+        Ink::Span { colour, .. } => theme.label(colour),
+        Ink::OtherSpan => theme.other_span,
+        Ink::Hit => theme.hit,
+        Ink::Added => theme.added,
+        Ink::Removed => theme.removed,
+    }
+}
+
+/// The labels of the spans that start on a row, in their order there.
+fn draw_margin(block: &Block, row: &ByteRange, theme: &Theme, mut pen: Pen) {
+    let mut labels: Vec<(usize, &str, Ink)> = block
+        .margin
+        .iter()
+        .filter(|(at, ..)| row.contains(at))
+        .map(|(at, label, ink)| (*at, label.as_str(), *ink))
+        .collect();
+    labels.sort_by_key(|(at, ..)| *at);
+    let runs: Vec<_> = labels.chunk_by(|a, b| a.1 == b.1).collect();
+    for (position, run) in runs.iter().enumerate() {
+        let count = if run.len() > 1 { format!("×{}", run.len()) } else { String::new() };
+        let room =
+            ((usize::from(pen.room()) + 1) / (runs.len() - position)).saturating_sub(1 + count.chars().count()).max(3);
+        let ink = run
+            .iter()
+            .map(|(.., ink)| *ink)
+            .find(|ink| matches!(ink, Ink::Span { is_current: true, .. }))
+            .unwrap_or(run[0].2);
+        let style = if ink == Ink::OtherSpan { theme.muted } else { ink_style(ink, theme) };
+        if pen.room() >= 3 {
+            pen.put(&crate::text::layout::excerpt(run[0].1, room), style).put(&count, theme.muted).skip(1);
+        }
+    }
+}
+
+fn draw_scroll_bar(pane: &Pane, theme: &Theme, buffer: &mut Buffer) {
+    let (lines, height) = (pane.lines().max(pane.scroll + pane.height()), usize::from(pane.text_area.height));
+    if lines > pane.height() && pane.area.width > 4 {
+        let length = (height * height / lines).max(1);
+        let start = (pane.scroll * height.saturating_sub(length)).div_ceil(lines - height);
+        let track = Rect { x: pane.area.right() - 1, width: 1, ..pane.text_area };
+        for cell in track.rows().skip(start).take(length) {
+            Pen::new(buffer, cell).put("▐", theme.border);
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! The strip under the text: problems, tags, the comment and the spans. It grows upwards from the
+//! bottom of the pane, so nothing in it ever moves the text.
+
+use std::ops::Range;
+
+use ratatui::layout::Rect;
+
+use super::app::Tone;
+use super::page::Page;
+use super::screen::wrapped;
+use crate::model::Schema;
+
+#[derive(Default)]
+pub struct Footer {
+    pub notes: Vec<(Tone, String)>,
+    /// Which of the item's spans are listed.
+    pub spans: Range<usize>,
+    /// With its rule.
+    pub height: u16,
+}
+
+impl Footer {
+    pub fn new(page: &Page, schema: &Schema, pane: Rect) -> Self {
+        let width = pane.width.saturating_sub(4);
+        let lines = notes(page)
+            .into_iter()
+            .flat_map(|(tone, note)| wrapped(&note, width).into_iter().map(move |line| (tone, line)));
+        let notes: Vec<(Tone, String)> = lines.take(usize::from(pane.height / 3)).collect();
+        let room = usize::from(pane.height / 6).clamp(1, 8);
+        let listed = page.item.spans.len().min(room);
+        let first = page.span.unwrap_or(0).saturating_sub(listed / 2).min(page.item.spans.len() - listed);
+        // Where marking is the job, the room is kept free, so that marking never hides a line.
+        let lines = notes.len() + if schema.asks_spans { room } else { listed };
+        let height = if lines == 0 || pane.height < 6 { 0 } else { lines as u16 + 1 };
+        Self { notes, spans: first..first + listed, height }
+    }
+}
+
+fn notes(page: &Page) -> Vec<(Tone, String)> {
+    let item = &page.item;
+    let mut notes = Vec::from_iter(item.unreadable.as_ref().map(|fault| (Tone::Error, fault.one_line())));
+    notes.extend(page.earlier.as_ref().map(|earlier| {
+        let offer = if earlier.has_work() { " Press p to take your earlier edits, spans and notes." } else { "" };
+        (Tone::Warning, format!("This row has changed in the file. It was {}.{offer}", earlier.status.name()))
+    }));
+    notes.extend(page.problems.iter().map(|problem| (Tone::Warning, format!("! {problem}"))));
+    if item.spans.iter().any(|span| span.recheck) {
+        notes.push((Tone::Warning, "? An edit changed a span's text. Enter keeps the span, ⌫ removes it.".into()));
+    }
+    notes.extend((!item.tags.is_empty()).then(|| (Tone::Plain, format!("Tags: {}", item.tags.join(", ")))));
+    notes.extend(item.comment.as_ref().map(|comment| (Tone::Plain, format!("Comment: {comment}"))));
+    notes
+}

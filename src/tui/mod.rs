@@ -1,0 +1,98 @@
+//! The reviewer. One channel carries keys and job results, `update` changes state, and drawing only reads.
+
+mod app;
+mod command;
+mod commands;
+mod dialog;
+mod draw;
+mod editor;
+mod event;
+mod footer;
+mod jobs;
+mod key;
+mod list;
+mod mouse;
+mod page;
+mod pane;
+mod screen;
+mod terminal;
+mod theme;
+mod update;
+mod view;
+
+#[cfg(test)]
+mod tests;
+
+use std::path::PathBuf;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+
+pub use command::key_reference;
+pub use theme::{Colours, Theme};
+
+use crate::error::Result;
+use crate::review::Review;
+use app::{App, Effect};
+use event::{Event, Keyboard};
+use terminal::Terminal;
+
+#[derive(Clone, Debug)]
+pub struct Settings {
+    pub theme: Theme,
+    /// The command line of the user's own editor.
+    pub editor: String,
+    pub home: Option<PathBuf>,
+}
+
+impl Settings {
+    /// A typed path, with `~/` meaning what it does in a shell.
+    fn expand_home(&self, typed: &str) -> PathBuf {
+        typed.strip_prefix("~/").zip(self.home.as_ref()).map_or_else(|| typed.into(), |(rest, home)| home.join(rest))
+    }
+}
+
+/// Runs until the reviewer quits, and returns lines to leave on the terminal.
+pub fn run(review: Review, settings: Settings) -> Result<Vec<String>> {
+    let (sender, events) = mpsc::channel();
+    let mut app = App::new(review, settings, sender.clone())?;
+    let mut terminal = Terminal::enter()?;
+    let keyboard = Keyboard::start(sender)?;
+    let outcome = event_loop(&mut app, &mut terminal, &events, &keyboard);
+    drop(terminal);
+    let farewell = app.close();
+    outcome.and(farewell)
+}
+
+fn event_loop(app: &mut App, terminal: &mut Terminal, events: &Receiver<Event>, keyboard: &Keyboard) -> Result<()> {
+    app.resize(terminal.size()?);
+    let mut keyboard_is_paused = false;
+    loop {
+        while let Some(effect) = app.effect.take() {
+            match effect {
+                Effect::Quit(outcome) => return outcome,
+                Effect::Suspend => terminal.step_aside(terminal::stop_process)?,
+                Effect::Outside(work) => {
+                    let outcome = terminal.step_aside(|| work(app))?;
+                    app.report(outcome);
+                }
+            }
+            app.resize(terminal.size()?);
+        }
+        if std::mem::take(&mut keyboard_is_paused) {
+            keyboard.resume();
+        }
+        if std::mem::take(&mut app.needs_drawing) {
+            terminal.draw(app)?;
+            app.after_frame();
+        }
+        let event = match app
+            .next_tick()
+            .map_or_else(|| events.recv().map_err(RecvTimeoutError::from), |wait| events.recv_timeout(wait))
+        {
+            Ok(event) => event,
+            Err(RecvTimeoutError::Timeout) => Event::Tick,
+            Err(RecvTimeoutError::Disconnected) => return Ok(()),
+        };
+        keyboard_is_paused = matches!(event, Event::Input(_));
+        app.update(event);
+    }
+}

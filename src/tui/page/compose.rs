@@ -1,0 +1,157 @@
+//! Turning an item into panes of laid-out, marked text.
+
+use ratatui::layout::Rect;
+
+use super::Page;
+use crate::model::{Item, Role, Schema, Text};
+use crate::query::Query;
+use crate::review::Snapshot;
+use crate::text::Offsets;
+use crate::text::diff::Diff;
+use crate::text::layout::Layout;
+use crate::text::phrase::{heading, unhyphenated};
+use crate::tui::app::Mode;
+use crate::tui::footer::Footer;
+use crate::tui::pane::{Block, Ink, Pane};
+
+/// Longer lines are tiring to read.
+const WIDEST_TEXT: u16 = 110;
+/// Other columns no longer than this share one line.
+const LONGEST_DETAIL: usize = 48;
+const ROOM_FOR_TWO_PANES: u16 = 60;
+
+impl Page {
+    pub fn lay_out(&mut self, body: Rect, review: &Snapshot, query: &Query, mode: &Mode) {
+        let schema = review.schema();
+        let mut old = std::mem::take(&mut self.panes);
+        let is_shown =
+            |&position: &usize| position == self.focus || has_own_block(&self.item, &self.item.texts[position], schema);
+        let shown = (0..self.item.texts.len()).filter(is_shown);
+        let (source, rest): (Vec<usize>, Vec<usize>) =
+            shown.partition(|&text| self.item.texts[text].role == Role::Source && body.width >= ROOM_FOR_TWO_PANES);
+        let (source, rest) = if rest.is_empty() { (rest, source) } else { (source, rest) };
+        let split = if source.is_empty() { 0 } else { body.width / 2 };
+        let areas = [Rect { width: split, ..body }, Rect { x: body.x + split, width: body.width - split, ..body }];
+        self.footer = Footer::new(self, schema, areas[1]);
+
+        for (is_source, texts, area) in [(true, source, areas[0]), (false, rest, areas[1])] {
+            if texts.is_empty() {
+                continue;
+            }
+            let inner = area.width.saturating_sub(4);
+            let margin = if schema.asks_spans && inner >= 64 { (inner / 5).clamp(13, 32) } else { 0 };
+            let height = area.height.saturating_sub(1 + if is_source { 0 } else { self.footer.height });
+            let text_area = Rect::new(area.x + 2, area.y + 1, (inner - margin).clamp(1, WIDEST_TEXT), height);
+            let mut previous =
+                old.iter().position(|pane| pane.is_source == is_source).map(|at| old.remove(at)).unwrap_or_default();
+            let mut blocks: Vec<Block> = texts.iter().map(|&text| self.block_for(text, schema, query, mode)).collect();
+            if let Some(first) = blocks.first_mut().filter(|_| {
+                matches!(self.item.texts[texts[0]].role, Role::Source | Role::Text)
+                    && (is_source || self.item.with_role(Role::Source).next().is_none())
+            }) {
+                // The pane's title names it.
+                first.heading = None;
+            }
+            blocks.extend(self.details(schema).filter(|_| !is_source));
+            let mut line = 0;
+            for block in &mut blocks {
+                let same =
+                    previous.blocks.iter_mut().find(|old| old.text == block.text && old.content == block.content);
+                block.layout = match same.filter(|_| previous.text_area.width == text_area.width) {
+                    Some(old) => std::mem::take(&mut old.layout),
+                    None => Layout::new(&block.content, text_area.width.into()),
+                };
+                block.top = line + usize::from(block.heading.is_some());
+                line = block.bottom() + 1;
+            }
+            let scroll = previous.scroll.min(line.saturating_sub(2));
+            self.panes.push(Pane { is_source, area, text_area, blocks, scroll });
+        }
+    }
+
+    fn block_for(&self, position: usize, schema: &Schema, query: &Query, mode: &Mode) -> Block {
+        let text = &self.item.texts[position];
+        let note = match text {
+            _ if text.removed => " · removed",
+            _ if text.is_edited() => " · edited",
+            _ => "",
+        };
+        let mut block = Block { text: Some(position), heading: Some(title(text, schema) + note), ..Block::default() };
+        match (mode, &text.original) {
+            (Mode::Edit(editing), _) if position == self.focus => block.content = editing.editor.text().to_owned(),
+            _ if text.removed => {
+                block.content.clone_from(&text.text);
+                block.marks.push((0..text.text.len(), Ink::Removed));
+            }
+            (_, Some(original)) if self.shows_diff => {
+                let both = Diff::new(original, &text.text).interleaved();
+                block.marks.extend(both.removed.into_iter().map(|range| (range, Ink::Removed)));
+                block.marks.extend(both.added.into_iter().map(|range| (range, Ink::Added)));
+                block.content = both.text;
+            }
+            _ => {
+                block.content.clone_from(&text.text);
+                self.mark_spans(text, &mut block);
+                block.marks.extend(query.hits(text).into_iter().map(|hit| (hit, Ink::Hit)));
+            }
+        }
+        block
+    }
+
+    fn mark_spans(&self, text: &Text, block: &mut Block) {
+        let others = self.features.iter().filter(|(row, _)| *row != self.row).flat_map(|(_, other)| &other.spans);
+        let own = self.item.spans.iter().enumerate().map(|(position, span)| {
+            (span, Ink::Span { colour: self.colour_of(&span.label), is_current: self.span == Some(position) })
+        });
+        let mut spans = others
+            .map(|span| (span, Ink::OtherSpan))
+            .chain(own)
+            .filter(|(span, _)| span.within == text.name)
+            .peekable();
+        let offsets = Offsets::new(if spans.peek().is_some() { &text.text } else { "" });
+        for (span, ink) in spans {
+            let first = block.marks.len();
+            block.marks.extend(span.ranges.iter().filter_map(|&range| Some((offsets.bytes(range)?, ink))));
+            let label = if self.features.is_empty() { span.label.clone() } else { unhyphenated(&span.label) };
+            block.margin.extend(block.marks.get(first).map(|(bytes, _)| (bytes.start, label, ink)));
+        }
+    }
+
+    /// The short columns, on one line.
+    fn details(&self, schema: &Schema) -> Option<Block> {
+        let is_detail =
+            |text: &&Text| text.role == Role::Meta && !text.text.is_empty() && !has_own_block(&self.item, text, schema);
+        let is_caption = |text: &&Text| schema.caption.as_deref() == Some(&*text.column);
+        let details = self
+            .item
+            .texts
+            .iter()
+            .filter(is_detail)
+            .filter(|text| !is_caption(text))
+            .map(|text| format!("{}\u{a0}{}", text.name, text.text));
+        let details: Vec<String> = self.item.id.iter().map(|id| format!("id\u{a0}{id}")).chain(details).collect();
+        (!details.is_empty() && self.features.is_empty())
+            .then(|| Block { content: details.join(" · "), ..Block::default() })
+    }
+}
+
+fn has_own_block(item: &Item, text: &Text, schema: &Schema) -> bool {
+    let is_marked = text.is_edited() || item.spans.iter().any(|span| span.within == text.name);
+    match text.role {
+        _ if is_marked => true,
+        Role::Meta => text.text.len() > LONGEST_DETAIL && schema.caption.as_deref() != Some(&*text.column),
+        Role::Source => !text.text.trim().is_empty(),
+        // The list shows a feature's wording.
+        _ => schema.label_from.as_deref() != Some(&*text.column),
+    }
+}
+
+pub fn title(text: &Text, schema: &Schema) -> String {
+    match (&text.turn, schema.field(&text.column)) {
+        (Some(turn), _) if matches!(turn.speaker.as_str(), "ai" | "gpt") => "Assistant".into(),
+        (Some(turn), _) if turn.speaker == "human" => "User".into(),
+        (Some(turn), _) => heading(&turn.speaker),
+        (None, Some(field)) => field.title.clone(),
+        (None, None) => heading(&text.column),
+    }
+}

@@ -1,0 +1,169 @@
+//! The current item as it stands on screen: its focus, its current span and its panes.
+
+mod compose;
+
+pub use compose::title;
+
+use super::footer::Footer;
+use super::pane::{Block, Ink, Pane};
+use crate::dataset::Row;
+use crate::error::{Error, Result};
+use crate::model::{Item, Role, Schema, Span, Text};
+use crate::review::{Earlier, Snapshot};
+use crate::text::pattern::plain_number;
+use crate::text::{ByteRange, Offsets};
+
+/// A group with more members than this is not a note with its features.
+const MOST_FEATURES: usize = 200;
+
+#[derive(Default)]
+pub struct Page {
+    pub row: Row,
+    /// Of the review, when the item was read.
+    pub version: i64,
+    /// Its spans are in reading order.
+    pub item: Item,
+    /// Every feature of the same note, this one too. Empty in other kinds of dataset.
+    pub features: Vec<(Row, Item)>,
+    pub earlier: Option<Earlier>,
+    pub problems: Vec<String>,
+    pub labels: Vec<String>,
+    /// Which of the item's texts the keys act on.
+    pub focus: usize,
+    /// Which of the item's spans the keys act on.
+    pub span: Option<usize>,
+    /// Where the text cursor was last left: a text and a byte in it.
+    pub caret: Option<(usize, usize)>,
+    pub shows_diff: bool,
+    pub panes: Vec<Pane>,
+    pub footer: Footer,
+}
+
+impl Page {
+    /// Carries over from `old` whatever still applies, so that the screen does not jump.
+    pub fn load(review: &Snapshot, row: Row, old: Option<Self>) -> Result<Self> {
+        let mut item = review.item(row)?;
+        let position = |span: &Span| item.texts.iter().position(|text| text.name == span.within);
+        item.spans
+            .sort_by_cached_key(|span| (position(span), span.extent().start, std::cmp::Reverse(span.extent().end)));
+        let members = if review.schema().label_from.is_some() { review.index.group_members(row) } else { Vec::new() };
+        let members = if members.len() > MOST_FEATURES { vec![row] } else { members };
+        let mut page = Self {
+            row,
+            version: review.version(),
+            features: members.into_iter().map(|row| Ok((row, review.item(row)?))).collect::<Result<_>>()?,
+            earlier: review.earlier(row),
+            problems: item.all_problems(),
+            labels: review.labels(),
+            focus: first_focus(&item),
+            span: item.spans.iter().position(|span| span.recheck).or((!item.spans.is_empty()).then_some(0)),
+            item,
+            ..Self::default()
+        };
+        match old {
+            Some(old) if old.row == row && old.item.texts.len() == page.item.texts.len() => {
+                let same_span =
+                    old.current_span().and_then(|span| page.item.spans.iter().position(|other| other == span));
+                let nearby_span = old.span.zip(page.item.spans.len().checked_sub(1)).map(|(span, last)| span.min(last));
+                let new_recheck =
+                    page.item.spans.iter().position(|span| span.recheck && !old.item.spans.contains(span));
+                page.span = new_recheck.or(same_span).or(nearby_span).or(page.span);
+                page.caret = old.caret.filter(|&(text, _)| old.item.texts[text].text == page.item.texts[text].text);
+                (page.focus, page.shows_diff, page.panes) =
+                    (old.focus, old.shows_diff && page.item.is_edited(), old.panes);
+            }
+            Some(old) => page.panes = old.panes.into_iter().filter(|pane| page.has_same_text(pane)).collect(),
+            None => {}
+        }
+        Ok(page)
+    }
+
+    /// A source or note shared with the last item stays scrolled to where it was.
+    fn has_same_text(&self, pane: &Pane) -> bool {
+        let first = pane.blocks.first().and_then(|block| Some((block, self.item.texts.get(block.text?)?)));
+        first.is_some_and(|(block, text)| matches!(text.role, Role::Source | Role::Text) && block.content == text.text)
+    }
+
+    pub fn feature_position(&self) -> usize {
+        self.features.iter().position(|(row, _)| *row == self.row).unwrap_or(0)
+    }
+
+    /// The note's number, for a feature of one.
+    pub fn group_name(&self, schema: &Schema) -> Option<&str> {
+        let column = schema.group.as_ref().filter(|_| !self.features.is_empty())?;
+        Some(plain_number(&self.item.text(column)?.text))
+    }
+
+    pub fn focused(&self) -> &Text {
+        &self.item.texts[self.focus]
+    }
+
+    /// The focused text, if the reviewer can change or mark it.
+    pub fn workable(&self) -> Result<&Text> {
+        match self.focused() {
+            _ if self.item.unreadable.is_some() => {
+                Err(Error::new("this row cannot be read").hint("reject it, or correct the file and reopen it"))
+            }
+            text if text.removed => Err(Error::new("this turn is removed").hint("D puts it back")),
+            text => Ok(text),
+        }
+    }
+
+    pub fn current_span(&self) -> Option<&Span> {
+        self.item.spans.get(self.span?)
+    }
+
+    /// The text that a span lies in and its fragments there, if it fits.
+    pub fn locate(&self, span: &Span) -> Option<(usize, Vec<ByteRange>)> {
+        let text = self.item.texts.iter().position(|text| text.name == span.within)?;
+        let offsets = Offsets::new(&self.item.texts[text].text);
+        Some((text, span.ranges.iter().map(|&range| offsets.bytes(range)).collect::<Option<_>>()?))
+    }
+
+    pub fn colour_of(&self, label: &str) -> usize {
+        let own = usize::from(self.item.own_label.is_some());
+        self.labels.iter().position(|known| known == label).map_or(0, |position| position + own)
+    }
+
+    pub fn blocks(&self) -> impl Iterator<Item = (&Pane, &Block)> {
+        self.panes.iter().flat_map(|pane| pane.blocks.iter().map(move |block| (pane, block)))
+    }
+
+    pub fn block(&self, text: usize) -> Option<(&Pane, &Block)> {
+        self.blocks().find(|(_, block)| block.text == Some(text))
+    }
+
+    pub fn pane_of(&mut self, text: usize) -> Option<&mut Pane> {
+        self.panes.iter_mut().find(|pane| pane.block(text).is_some())
+    }
+
+    pub fn reveal(&mut self, text: usize, at: usize) {
+        let line = self.block(text).map(|(_, block)| block.top + block.layout.row_of(at));
+        if let Some((line, pane)) = line.zip(self.pane_of(text)) {
+            pane.reveal(line, 2);
+        }
+    }
+
+    pub fn reveal_span(&mut self) {
+        if let Some((text, fragments)) = self.current_span().and_then(|span| self.locate(span)) {
+            fragments.iter().rev().for_each(|fragment| self.reveal(text, fragment.start));
+        }
+    }
+
+    /// On arrival: a feature's first span, or the first thing that the filter found in each pane.
+    pub fn reveal_what_matters(&mut self) {
+        if !self.features.is_empty() {
+            self.reveal_span();
+        }
+        let first_hit =
+            |block: &Block| Some((block.text?, block.marks.iter().find(|(_, ink)| *ink == Ink::Hit)?.0.start));
+        let hits: Vec<(usize, usize)> =
+            self.panes.iter().filter_map(|pane| pane.blocks.iter().find_map(first_hit)).collect();
+        hits.into_iter().for_each(|(text, at)| self.reveal(text, at));
+    }
+}
+
+fn first_focus(item: &Item) -> usize {
+    let with_role = |role| item.texts.iter().position(|text| text.role == role && !text.removed);
+    [Role::Response, Role::Text, Role::Prompt].into_iter().find_map(with_role).unwrap_or(0)
+}

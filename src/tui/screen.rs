@@ -1,0 +1,83 @@
+//! Dividing the screen, and bringing what is on it up to date with the review.
+
+use ratatui::layout::{Rect, Size};
+
+use super::app::{App, Mode};
+use super::page::Page;
+use crate::error::Result;
+use crate::model::{Role, Schema};
+use crate::text::layout::Layout;
+
+/// Below this width, a list beside two texts shows only signs and numbers.
+const ROOM_FOR_TITLES: u16 = 100;
+const ROOM_FOR_LIST: u16 = 56;
+
+pub struct Regions {
+    pub header: Rect,
+    pub list: Rect,
+    pub body: Rect,
+    /// Grows upwards, over the body, when a message needs more than a line.
+    pub message: Rect,
+    pub key_bar: Rect,
+}
+
+impl Regions {
+    pub fn new(Size { width, height }: Size, schema: &Schema, items: usize) -> Self {
+        let row = |y: u16| Rect::new(0, y, width, 1).intersection(Rect::new(0, 0, width, height));
+        let has_source = schema.fields.iter().any(|field| field.role == Role::Source);
+        let narrow = items.max(1).ilog10() as u16 + 7;
+        let list = match width {
+            ..ROOM_FOR_LIST => 0,
+            _ if schema.label_from.is_some() => (width * 3 / 8).min(46),
+            ..ROOM_FOR_TITLES if has_source || schema.asks_spans => narrow,
+            _ if has_source || schema.asks_spans => (width / 5).min(44),
+            _ => (width * 3 / 10).min(52),
+        };
+        let top = if height >= 30 { 2 } else { 1 }.min(height);
+        let middle = height.saturating_sub(top + 2);
+        Self {
+            header: row(0),
+            list: Rect::new(0, top, list, middle),
+            body: Rect::new(list, top, width - list, middle),
+            message: row(height.saturating_sub(2)),
+            key_bar: row(height.saturating_sub(1)),
+        }
+    }
+}
+
+impl App {
+    pub fn regions(&self) -> Regions {
+        let size = Size::new(self.size.width.min(4000), self.size.height);
+        Regions::new(size, self.review.schema(), self.review.index.len())
+    }
+
+    pub fn arrange(&mut self) -> Result<()> {
+        let row = self.row.filter(|_| !matches!(self.mode, Mode::Columns(_)));
+        let is_current =
+            self.page.as_ref().is_some_and(|page| Some(page.row) == row && page.version == self.review.version());
+        let mut has_moved = false;
+        if !is_current {
+            let old = self.page.take();
+            has_moved = old.as_ref().map(|page| page.row) != row;
+            self.page = row.map(|row| Page::load(&self.review, row, old)).transpose()?;
+        }
+        let regions = self.regions();
+        if let Some(page) = &mut self.page {
+            page.lay_out(regions.body, &self.review, &self.view.query, &self.mode);
+            if has_moved {
+                page.reveal_what_matters();
+            }
+            match &self.mode {
+                Mode::Edit(editing) if editing.follows_cursor => page.reveal(page.focus, editing.editor.cursor()),
+                _ => {}
+            }
+        }
+        let position = self.position();
+        self.list.arrange(regions.list, &self.review, &self.view, position, self.page.as_ref())
+    }
+}
+
+/// Text wrapped to a width, line by line.
+pub fn wrapped(text: &str, width: u16) -> Vec<String> {
+    Layout::new(text, width.into()).rows().iter().map(|row| text[row.clone()].to_owned()).collect()
+}

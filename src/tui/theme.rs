@@ -1,0 +1,176 @@
+//! Colours, read from TOML and reduced to what the terminal can show.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use ratatui::style::{Color, Modifier, Style};
+use serde::Deserialize;
+
+use crate::error::{Error, Result, nearest_name};
+use crate::model::Status;
+
+const BUILT_IN: &[(&str, &str)] = &[
+    ("default", include_str!("../../themes/default.toml")),
+    ("dark", include_str!("../../themes/dark.toml")),
+    ("light", include_str!("../../themes/light.toml")),
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Colours {
+    True,
+    Indexed,
+    None,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct ThemeFile {
+    inherits: Option<String>,
+    labels: Vec<Look>,
+    styles: BTreeMap<String, Look>,
+}
+
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Look {
+    fg: Option<Colour>,
+    bg: Option<Colour>,
+    bold: bool,
+    italic: bool,
+    underline: bool,
+    strike: bool,
+    reverse: bool,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "String")]
+struct Colour(Color);
+
+impl TryFrom<String> for Colour {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        name.parse().map(Self).map_err(|_| format!("\"{name}\" is not a colour such as \"#3f83e8\" or \"blue\""))
+    }
+}
+
+impl Look {
+    fn style(self, colours: Colours) -> Style {
+        let shown = |Colour(colour)| match (colours, colour) {
+            (Colours::None, _) => None,
+            (Colours::Indexed, Color::Rgb(r, g, b)) => {
+                Some(Color::Indexed(anstyle_lossy::rgb_to_xterm(anstyle::RgbColor(r, g, b)).0))
+            }
+            _ => Some(colour),
+        };
+        let modifiers = [
+            (self.bold, Modifier::BOLD),
+            (self.italic, Modifier::ITALIC),
+            (self.underline, Modifier::UNDERLINED),
+            (self.strike, Modifier::CROSSED_OUT),
+            (self.reverse || (colours == Colours::None && self.bg.is_some()), Modifier::REVERSED),
+        ];
+        let add_modifier = modifiers.into_iter().filter(|(is_set, _)| *is_set).map(|(_, modifier)| modifier).collect();
+        Style { fg: self.fg.and_then(shown), bg: self.bg.and_then(shown), add_modifier, ..Style::new() }
+    }
+}
+
+macro_rules! theme {
+    ($($name:ident),* $(,)?) => {
+        #[derive(Clone, Debug, Default)]
+        pub struct Theme {
+            $(pub(super) $name: Style,)*
+            labels: Vec<Style>,
+        }
+
+        impl Theme {
+            fn styles(&mut self) -> Vec<(&'static str, &mut Style)> {
+                vec![$((stringify!($name), &mut self.$name)),*]
+            }
+        }
+    };
+}
+
+theme!(
+    base,
+    strong,
+    muted,
+    border,
+    accent,
+    accepted,
+    rejected,
+    flagged,
+    error,
+    current_row,
+    selection,
+    cursor,
+    hint,
+    hit,
+    added,
+    removed,
+    current_span,
+    other_span,
+    overlap,
+);
+
+impl Theme {
+    /// A built-in theme by name, or the user's own by path. Theirs inherits from the default unless it says otherwise.
+    pub fn load(name: &str, colours: Colours) -> Result<Self> {
+        let source = match name.ends_with(".toml") {
+            true => std::fs::read_to_string(name).map_err(|error| Error::file("read", Path::new(name), error))?,
+            false => built_in(name)?.to_owned(),
+        };
+        let file: ThemeFile = toml::from_str(&source).map_err(|error| Error::toml(name, &source, &error))?;
+        let parent = file.inherits.as_deref().unwrap_or("default");
+        let mut theme = if name == parent {
+            Self::default()
+        } else {
+            built_in(parent).and_then(|_| Self::load(parent, colours))?
+        };
+        if !file.labels.is_empty() {
+            theme.labels = file.labels.iter().map(|look| look.style(colours)).collect();
+        }
+        let mut styles = theme.styles();
+        for (key, look) in file.styles {
+            let hint = nearest_name(&key, styles.iter().map(|(known, _)| known));
+            let style = styles.iter_mut().find(|(known, _)| *known == key);
+            *style.ok_or_else(|| Error::new(format!("{name}: unknown style \"{key}\"")).hint(hint))?.1 =
+                look.style(colours);
+        }
+        if colours == Colours::None {
+            theme.base = Style::new();
+        }
+        Ok(theme)
+    }
+
+    pub(super) fn label(&self, position: usize) -> Style {
+        self.labels.get(position % self.labels.len().max(1)).copied().unwrap_or(self.selection)
+    }
+
+    /// A status's sign and its colour.
+    pub(super) fn status(&self, status: Status) -> (&'static str, Style) {
+        [("·", self.muted), ("✓", self.accepted), ("✗", self.rejected), ("!", self.flagged)][status as usize]
+    }
+}
+
+fn built_in(name: &str) -> Result<&'static str> {
+    let found = BUILT_IN.iter().find(|(known, _)| *known == name).map(|(_, source)| *source);
+    found.ok_or_else(|| {
+        Error::usage(format!("unknown theme \"{name}\""))
+            .hint(nearest_name(name, BUILT_IN.iter().map(|(known, _)| known)))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn without_colour_a_highlight_still_shows() {
+        for (name, _) in BUILT_IN {
+            let theme = Theme::load(name, Colours::None).unwrap();
+            assert_eq!(theme.label(0), Style::new().add_modifier(Modifier::REVERSED));
+            assert_eq!(theme.base, Style::new());
+        }
+    }
+}
