@@ -6,6 +6,8 @@ mod export;
 mod history;
 mod list;
 mod open;
+#[cfg(test)]
+mod reference;
 mod review;
 mod stats;
 

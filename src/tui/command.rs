@@ -45,6 +45,9 @@ pub struct Bar {
     pub when: fn(&App) -> bool,
 }
 
+/// Entries of this rank or more stay, however narrow the screen.
+pub const PINNED: u8 = 100;
+
 pub struct Topic {
     pub title: &'static str,
     pub context: Context,
@@ -99,6 +102,7 @@ pub fn bound_to(key: Key, contexts: &[Context]) -> Option<&'static Command> {
 }
 
 /// Every key, as Markdown tables.
+#[cfg(test)]
 pub fn key_reference() -> String {
     let mut page = String::new();
     for topic in TOPICS {

@@ -26,7 +26,7 @@ impl Footer {
             .into_iter()
             .flat_map(|(tone, note)| wrapped(&note, width).into_iter().map(move |line| (tone, line)));
         let notes: Vec<(Tone, String)> = lines.take(usize::from(pane.height / 3)).collect();
-        let room = usize::from(pane.height / 6).clamp(1, 8);
+        let room = usize::from(pane.height / 7).clamp(1, 6);
         let listed = page.item.spans.len().min(room);
         let first = page.span.unwrap_or(0).saturating_sub(listed / 2).min(page.item.spans.len() - listed);
         // Where marking is the job, the room is kept free, so that marking never hides a line.

@@ -26,6 +26,7 @@ mod tests;
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 
+#[cfg(test)]
 pub use command::key_reference;
 pub use theme::{Colours, Theme};
 
@@ -35,7 +36,7 @@ use app::{App, Effect};
 use event::{Event, Keyboard};
 use terminal::Terminal;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Settings {
     pub theme: Theme,
     /// The command line of the user's own editor.

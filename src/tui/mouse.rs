@@ -28,7 +28,7 @@ impl App {
     fn wheel(&mut self, place: Position, direction: isize) -> Result<()> {
         let is_on_list = self.regions().list.contains(place);
         match &mut self.mode {
-            Mode::Help { .. } => self.scroll_help(direction * WHEEL_LINES),
+            Mode::Help { .. } => return self.scroll_help(direction * WHEEL_LINES),
             Mode::Browse if is_on_list => return self.step(direction),
             mode => {
                 if let Mode::Edit(editing) = mode {

@@ -55,16 +55,15 @@ impl App {
         let row = self.row.filter(|_| !matches!(self.mode, Mode::Columns(_)));
         let is_current =
             self.page.as_ref().is_some_and(|page| Some(page.row) == row && page.version == self.review.version());
-        let mut has_moved = false;
         if !is_current {
             let old = self.page.take();
-            has_moved = old.as_ref().map(|page| page.row) != row;
             self.page = row.map(|row| Page::load(&self.review, row, old)).transpose()?;
         }
         let regions = self.regions();
         if let Some(page) = &mut self.page {
             page.lay_out(regions.body, &self.review, &self.view.query, &self.mode);
-            if has_moved {
+            let query = &self.view.query.source;
+            if page.revealed_for.replace(query.clone()).as_ref() != Some(query) {
                 page.reveal_what_matters();
             }
             match &self.mode {

@@ -149,7 +149,7 @@ impl Theme {
 
     /// A status's sign and its colour.
     pub(super) fn status(&self, status: Status) -> (&'static str, Style) {
-        [("·", self.muted), ("✓", self.accepted), ("✗", self.rejected), ("!", self.flagged)][status as usize]
+        [(" ", self.muted), ("✓", self.accepted), ("✗", self.rejected), ("!", self.flagged)][status as usize]
     }
 }
 

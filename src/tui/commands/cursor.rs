@@ -9,7 +9,7 @@ use crate::text::ByteRange;
 use crate::text::motion::*;
 use crate::text::words::words;
 use crate::tui::app::{App, Mode};
-use crate::tui::command::{Context, Topic, command};
+use crate::tui::command::{Context, PINNED, Topic, command};
 use crate::tui::pane::Block;
 
 pub const CURSOR: Topic = Topic {
@@ -40,7 +40,7 @@ pub const CURSOR: Topic = Topic {
         command("find", "f", "to the next character typed", |app| await_character(app, find_forward)).bar(5, "find"),
         command("find-back", "F", "back to the character typed", |app| await_character(app, find_backward)),
         command("find-again", ";", "repeat the find", find_again),
-        command("leave", "esc q", "put the cursor away", leave).bar(6, "done"),
+        command("leave", "esc q", "put the cursor away", leave).bar(PINNED, "done"),
     ],
 };
 

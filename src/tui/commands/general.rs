@@ -1,11 +1,11 @@
-//! The palette, the help and leaving.
+//! The palette, and leaving.
 
-use super::{TOPICS, dialogs, edit};
+use super::{dialogs, edit, help};
 use crate::dataset::Row;
 use crate::error::{Error, Result, nearest_name};
 use crate::text::phrase::number;
 use crate::tui::app::{App, Effect, Mode};
-use crate::tui::command::{self, Command, Context, Topic, command};
+use crate::tui::command::{self, Command, Context, PINNED, Topic, command};
 use crate::tui::dialog::{Choice, Picker};
 
 pub const GENERAL: Topic = Topic {
@@ -13,24 +13,12 @@ pub const GENERAL: Topic = Topic {
     context: Context::Browse,
     commands: &[
         command("palette", ":", "run any command by name, or go to an item by number", palette).bar(13, "commands"),
-        command("help", "?", "show the keys", help).bar(0xFF, "keys"),
+        command("help", "?", "show the keys", help::open).bar(PINNED + 1, "keys"),
         command("columns", "", "choose which column is what", App::pick_columns),
         command("reload", "ctrl-r", "read the file again after it has changed", |app| {
             app.reopen(app.review.options().clone())
         }),
-        command("quit", "q", "quit; everything is saved already", quit).bar(14, "quit"),
-    ],
-};
-
-pub const IN_THE_HELP: Topic = Topic {
-    title: "In the help",
-    context: Context::Help,
-    commands: &[
-        command("help-down", "j down", "scroll down", |app| scroll(app, 1)).bar(0, "scroll"),
-        command("help-up", "k up", "scroll up", |app| scroll(app, -1)),
-        command("help-page-down", "space pagedown ctrl-d", "down a page", |app| scroll(app, 16)).bar(1, "page"),
-        command("help-page-up", "pageup ctrl-u", "up a page", |app| scroll(app, -16)),
-        command("close", "esc q ? enter", "close the help", dialogs::cancel).bar(2, "close"),
+        command("quit", "q", "quit; everything is saved already", quit).bar(PINNED, "quit"),
     ],
 };
 
@@ -45,58 +33,6 @@ pub const ANYWHERE: Topic = Topic {
         }),
     ],
 };
-
-const QUERY_EXAMPLES: [(&str, &str); 7] = [
-    ("insulin \"chest pain\"", "words, in any text"),
-    ("/\\d+ ?mg/", "a regex"),
-    ("response:dose", "in one column or role"),
-    ("words(response)>300", "lengths; score<0.5 for values"),
-    ("is:pending", "or accepted, rejected, flagged, edited"),
-    ("has:span tag:vague", "also has:comment, label:DRUG, by:NAME"),
-    ("a or b, -a, ( )", "or, not, grouping"),
-];
-
-/// The help, line by line: keys and what they do, or a heading with no keys.
-pub fn help_lines() -> Vec<(Option<String>, &'static str)> {
-    let mut lines = Vec::new();
-    let is_evident = |topic: &&Topic| {
-        matches!(
-            topic.context,
-            Context::Prompt | Context::Confirm | Context::Help | Context::Unsaved | Context::Picker | Context::Columns
-        )
-    };
-    for topic in TOPICS.iter().filter(|topic| !is_evident(topic)) {
-        lines.push((None, topic.title));
-        lines.extend(topic.commands.iter().map(|command| match command.shown_keys() {
-            keys if keys.is_empty() => (Some(format!(":{}", command.name)), command.about),
-            keys => (Some(keys[..keys.len().min(2)].join(" ")), command.about),
-        }));
-        if topic.title == super::filter::FILTERING.title {
-            lines.extend(QUERY_EXAMPLES.map(|(query, about)| (Some(query.to_owned()), about)));
-        }
-        lines.push((None, ""));
-    }
-    lines
-}
-
-impl App {
-    pub fn scroll_help(&mut self, by: isize) {
-        let furthest = help_lines().len().saturating_sub(usize::from(self.size.height.saturating_sub(5)));
-        if let Mode::Help { scroll } = &mut self.mode {
-            *scroll = scroll.saturating_add_signed(by).min(furthest);
-        }
-    }
-}
-
-fn scroll(app: &mut App, by: isize) -> Result<()> {
-    app.scroll_help(by);
-    Ok(())
-}
-
-fn help(app: &mut App) -> Result<()> {
-    app.mode = Mode::Help { scroll: 0 };
-    Ok(())
-}
 
 pub fn quit(app: &mut App) -> Result<()> {
     app.effect = Some(Effect::Quit(Ok(())));

@@ -7,6 +7,7 @@ mod edit;
 mod export;
 mod filter;
 mod general;
+mod help;
 mod navigate;
 mod notes;
 mod outside_editor;
@@ -19,7 +20,7 @@ pub use columns::ColumnPicker;
 pub use cursor::Cursor;
 pub use edit::Editing;
 pub use filter::Filtering;
-pub use general::help_lines;
+pub use help::{HELP_KEY_WIDTH, HELP_WIDTH, HelpLine};
 
 use super::command::Topic;
 
@@ -42,6 +43,6 @@ pub const TOPICS: &[Topic] = &[
     dialogs::PICKER,
     dialogs::CONFIRM,
     columns::COLUMNS,
-    general::IN_THE_HELP,
+    help::IN_THE_HELP,
     general::ANYWHERE,
 ];

@@ -98,9 +98,10 @@ fn draw_key_bar(app: &App, area: Rect, buffer: &mut Buffer) {
     let needed = |entries: &[(u8, String, &str)]| {
         entries.iter().map(|(_, key, label)| width(key) + width(label) + 3).sum::<u16>().saturating_sub(2)
     };
-    // The last entry is the way to the help, or the way out, so it stays.
-    while entries.len() > 1 && needed(&entries) > area.width {
-        entries.remove(entries.len() - 2);
+    while needed(&entries) > area.width
+        && let Some(least) = entries.iter().rposition(|(rank, ..)| *rank < command::PINNED)
+    {
+        entries.remove(least);
     }
     let mut pen = Pen::new(buffer, area);
     for (_, key, label) in entries {

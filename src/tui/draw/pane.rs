@@ -191,7 +191,7 @@ fn draw_scroll_bar(pane: &Pane, theme: &Theme, buffer: &mut Buffer) {
         let start = (pane.scroll * height.saturating_sub(length)).div_ceil(lines - height);
         let track = Rect { x: pane.area.right() - 1, width: 1, ..pane.text_area };
         for cell in track.rows().skip(start).take(length) {
-            Pen::new(buffer, cell).put("▐", theme.border);
+            Pen::new(buffer, cell).put("▕", theme.border);
         }
     }
 }

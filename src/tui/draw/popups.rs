@@ -7,7 +7,7 @@ use ratatui::widgets::{Block, BorderType, Widget};
 
 use super::pen::{self, Pen, width};
 use crate::tui::app::{App, Mode};
-use crate::tui::commands::help_lines;
+use crate::tui::commands::{HELP_KEY_WIDTH, HELP_WIDTH, HelpLine};
 use crate::tui::dialog::Picker;
 use crate::tui::theme::Theme;
 
@@ -17,7 +17,7 @@ pub fn draw(app: &App, buffer: &mut Buffer) -> Option<Position> {
     let theme = &app.settings.theme;
     let screen = Rect { y: 1, height: buffer.area.height.saturating_sub(2), ..buffer.area };
     match &app.mode {
-        Mode::Help { scroll } => draw_help(*scroll, screen, theme, buffer),
+        Mode::Help { scroll } => draw_help(&app.help_lines(), *scroll, screen, theme, buffer),
         Mode::Pick(picker) => return Some(draw_picker(picker, screen, theme, buffer)),
         _ => {}
     }
@@ -36,16 +36,15 @@ pub fn frame(title: &str, (wide, high): (u16, u16), screen: Rect, theme: &Theme,
     area.inner(Margin::new(2, 1))
 }
 
-fn draw_help(scroll: usize, screen: Rect, theme: &Theme, buffer: &mut Buffer) {
-    let inside = frame("Keys", (100, screen.height), screen, theme, buffer);
-    let lines = help_lines();
-    let key_width =
-        lines.iter().filter_map(|(keys, _)| keys.as_deref().map(width)).max().unwrap_or(0).min(inside.width / 3);
-    for (row, (keys, about)) in inside.rows().zip(lines.iter().skip(scroll)) {
+fn draw_help(lines: &[HelpLine], scroll: usize, screen: Rect, theme: &Theme, buffer: &mut Buffer) {
+    let inside = frame("Keys", (HELP_WIDTH, screen.height), screen, theme, buffer);
+    for (row, line) in inside.rows().zip(lines.iter().skip(scroll)) {
         let mut pen = Pen::new(buffer, row);
-        match keys {
-            Some(keys) => pen.column(keys, key_width, theme.accent).skip(1).fit(about, Style::new()),
-            None => pen.put(about, theme.strong),
+        match line {
+            HelpLine::Entry(keys, about) => {
+                pen.column(keys, HELP_KEY_WIDTH, theme.accent).skip(1).put(about, Style::new())
+            }
+            HelpLine::Heading(title) => pen.put(title, theme.strong),
         };
     }
     if scroll + usize::from(inside.height) < lines.len() {

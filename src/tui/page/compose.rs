@@ -39,7 +39,12 @@ impl Page {
                 continue;
             }
             let inner = area.width.saturating_sub(4);
-            let margin = if schema.asks_spans && inner >= 64 { (inner / 5).clamp(13, 32) } else { 0 };
+            // Labels stand in the margin. A feature's is a phrase, and needs more room.
+            let margin = match inner {
+                96.. if !self.features.is_empty() => inner * 3 / 8,
+                64.. if schema.asks_spans && self.features.is_empty() => (inner / 5).min(32),
+                _ => 0,
+            };
             let height = area.height.saturating_sub(1 + if is_source { 0 } else { self.footer.height });
             let text_area = Rect::new(area.x + 2, area.y + 1, (inner - margin).clamp(1, WIDEST_TEXT), height);
             let mut previous =

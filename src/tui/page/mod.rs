@@ -35,6 +35,8 @@ pub struct Page {
     /// Where the text cursor was last left: a text and a byte in it.
     pub caret: Option<(usize, usize)>,
     pub shows_diff: bool,
+    /// The query whose hits were last brought into sight.
+    pub revealed_for: Option<String>,
     pub panes: Vec<Pane>,
     pub footer: Footer,
 }
@@ -69,6 +71,7 @@ impl Page {
                     page.item.spans.iter().position(|span| span.recheck && !old.item.spans.contains(span));
                 page.span = new_recheck.or(same_span).or(nearby_span).or(page.span);
                 page.caret = old.caret.filter(|&(text, _)| old.item.texts[text].text == page.item.texts[text].text);
+                page.revealed_for = old.revealed_for;
                 (page.focus, page.shows_diff, page.panes) =
                     (old.focus, old.shows_diff && page.item.is_edited(), old.panes);
             }

@@ -1,1 +1,6 @@
+//! The reviewer driven through its real keymap, with no terminal.
 
+mod driver;
+mod marking;
+mod random;
+mod reviewing;
