@@ -1,0 +1,10 @@
+//! The integration tests, in one binary because linking is slow.
+//!
+//! Those marked `#[ignore]` read public datasets from the folder that `CURATE_REAL_DATA` names.
+
+#![cfg(unix)]
+#![allow(clippy::unwrap_used, reason = "a test's helpers fail by panicking too")]
+
+mod support;
+
+mod terminal;
