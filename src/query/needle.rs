@@ -10,18 +10,33 @@ use regex_syntax::hir::{Class, Hir, HirKind};
 #[derive(Clone, Debug)]
 pub struct Needle {
     regex: Regex,
-    /// JSON may write any character as `\uXXXX`.
     unicode_escape: Box<Finder<'static>>,
+    /// The needle's characters in UTF-16, as JSON may write any of them as `\uXXXX`.
+    units: Vec<u16>,
 }
 
 impl Needle {
     pub fn for_pattern(pattern: &str) -> Option<Self> {
         let (_, required) = required(&regex_syntax::parse(pattern).ok()?)?;
-        Some(Self { regex: Regex::new(&required.to_string()).ok()?, unicode_escape: Box::new(Finder::new(b"\\u")) })
+        Some(Self {
+            regex: Regex::new(&required.to_string()).ok()?,
+            unicode_escape: Box::new(Finder::new(b"\\u")),
+            units: characters(&required).encode_utf16().collect(),
+        })
     }
 
     pub fn rules_out(&self, raw: &[u8]) -> bool {
-        !self.regex.is_match(raw) && self.unicode_escape.find(raw).is_none()
+        let unit = |at: usize| u16::from_str_radix(str::from_utf8(raw.get(at + 2..at + 6)?).ok()?, 16).ok();
+        let mut escaped = self.unicode_escape.find_iter(raw).filter_map(unit);
+        !self.regex.is_match(raw) && !escaped.any(|unit| self.units.contains(&unit))
+    }
+}
+
+fn characters(needle: &Hir) -> String {
+    match needle.kind() {
+        HirKind::Literal(literal) => String::from_utf8_lossy(&literal.0).into_owned(),
+        HirKind::Class(Class::Unicode(class)) => class.iter().flat_map(|range| range.start()..=range.end()).collect(),
+        other => other.subs().iter().map(characters).collect(),
     }
 }
 
@@ -87,7 +102,7 @@ mod tests {
             if let Some(needle) = Needle::for_pattern(&pattern)
                 && regex::Regex::new(&pattern).unwrap().is_match(&text)
             {
-                let ascii_json = json::quote(&text).replace('é', "\\u00e9").replace('/', "\\/");
+                let ascii_json = json::quote(&text).replace('é', "\\u00e9").replace('/', "\\/").replace('B', "\\u0042");
                 for raw in [&json::quote(&text), &ascii_json, &*Dialect::new(b',').escape(&text)] {
                     prop_assert!(!needle.rules_out(raw.as_bytes()), "{raw}");
                 }
