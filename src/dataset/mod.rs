@@ -5,6 +5,7 @@ mod detect;
 mod identity;
 mod index;
 mod join;
+mod nested;
 mod preset;
 mod read;
 mod sample;
@@ -47,7 +48,9 @@ impl Dataset {
             presets.iter().flat_map(Preset::column_names).chain(chosen).any(|known| same_name(known, name))
         };
         let table = Table::open(path, mapping.encoding.as_deref(), &is_known)?;
-        detect::resolve(table, mapping, &presets)
+        let dataset = detect::resolve(table, mapping, &presets)?;
+        nested::check(&dataset)?;
+        Ok(dataset)
     }
 
     /// Why the file cannot be reviewed until someone says which column is what.
@@ -68,3 +71,6 @@ impl Dataset {
         std::iter::once(&self.table).chain(self.joins.iter().map(|join| &join.table))
     }
 }
+
+#[cfg(test)]
+mod tests;

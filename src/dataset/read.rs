@@ -67,6 +67,9 @@ impl Dataset {
     /// Decodes a row, and insists that it has something to review.
     pub fn decode<'a>(&'a self, bytes: &'a [u8]) -> Result<Record<'a>> {
         let record = self.table.decode(bytes)?;
+        if self.repeats_header(&record) {
+            return Err(Error::new("the row repeats the header").hint("delete the row, or reject it"));
+        }
         let own = || self.schema.fields.iter().filter(|field| field.join.is_none());
         let Some(lacking) = own().find(|field| record.cell(&field.column).is_none()) else { return Ok(record) };
         match self.table.container {
@@ -80,6 +83,13 @@ impl Dataset {
             }
             Container::Json(_) => Ok(record),
         }
+    }
+
+    /// Joining files with `cat` leaves their headers among the rows.
+    fn repeats_header(&self, record: &Record) -> bool {
+        let names = self.table.header().iter().map(String::as_str);
+        names.len() > 1
+            && record.cells.iter().map(|cell| cell.value.as_str().trim_start_matches('\u{feff}').trim()).eq(names)
     }
 
     pub fn joined_values(&self, row: Row, record: &Record) -> Result<Joined<'_>> {
@@ -126,7 +136,11 @@ impl Dataset {
             ..Item::default()
         };
         for field in &schema.fields {
-            read_field(field, value(&field.column).unwrap_or(""), &mut item);
+            let written = value(&field.column);
+            if written.is_none() && field.join.is_none() && field.role != Role::Source {
+                item.problems.push(format!("the row has no \"{}\"", field.column));
+            }
+            read_field(field, written.unwrap_or(""), &mut item);
         }
         let is_used = |name: &str| {
             schema.field(name).is_some()

@@ -68,7 +68,11 @@ fn read_as(
     let usual_width = rows.iter().map(|row| row.cells.len()).max_by_key(|&width| (with_width(width), width))?;
 
     // Only thinner rows may stand above the header, so that no data is ever taken for a title.
-    let candidates = || (0..rows.len()).filter(|&at| rows[..at].iter().all(|above| above.width() < rows[at].width()));
+    let is_widest = |&at: &usize| rows[..at].iter().all(|above| above.width() < rows[at].width());
+    // Under the wrong separator, a table inside a quoted cell looks like the file's own.
+    let is_outside_quotes =
+        |&at: &usize| at == 0 || memchr::memchr_iter(b'"', &head[start..rows[at].at.end]).count().is_multiple_of(2);
+    let candidates = || (0..rows.len()).filter(is_widest).filter(is_outside_quotes);
     let by_name = candidates().filter(|&at| known(&rows[at]) > 0).max_by_key(|&at| (known(&rows[at]), usize::MAX - at));
     let is_title = |row: &Row| usual_width > 1 && (row.width() == 1 || row.filled() * 2 < usual_width);
     let by_shape = candidates().find(|&at| !is_title(&rows[at]));
@@ -148,6 +152,13 @@ mod tests {
     #[test]
     fn a_known_name_in_the_data_is_not_the_header() {
         assert_eq!(names("kind,body\nquestion,q\nanswer,a\n"), ["kind", "body"]);
+    }
+
+    #[test]
+    fn a_table_inside_a_cell_is_not_the_header() {
+        for opening in ["", "Here it is:\n"] {
+            assert_eq!(names(&format!("id,reply\n0,\"{opening}n;answer;ask\n1;a;q\"\n")), ["id", "reply"]);
+        }
     }
 
     #[test]

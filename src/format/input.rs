@@ -3,14 +3,14 @@
 //! It is never mapped into memory: a mapped file that someone truncates kills the process.
 
 use std::fs::File;
-use std::io::{self, Read, Seek};
+use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use encoding_rs::{Encoding, UTF_8};
-use encoding_rs_io::DecodeReaderBytesBuilder;
+use encoding_rs::{DecoderResult, Encoding, UTF_8};
 use positioned_io::ReadAt;
 
+use super::scan::count_lines;
 use crate::error::{Error, Result};
 
 /// Changes whenever the file does.
@@ -63,9 +63,7 @@ impl Input {
         let encoding = Encoding::for_bom(&start).map(|(encoding, _)| encoding).or(named).unwrap_or(UTF_8);
         file.rewind().map_err(failed)?;
         if encoding != UTF_8 {
-            let mut decoded = DecodeReaderBytesBuilder::new().encoding(Some(encoding)).strip_bom(false).build(file);
-            file = tempfile::tempfile().map_err(failed)?;
-            io::copy(&mut decoded, &mut file).map_err(failed)?;
+            file = transcoded(file, path, encoding)?;
         }
         let length = file.metadata().map_err(failed)?.len();
         Ok(Self { path: path.to_owned(), stamp, encoding, file, length })
@@ -108,8 +106,63 @@ impl Input {
     }
 }
 
+/// The byte order mark stays and no byte is replaced, so that an export can give the file back.
+fn transcoded(file: File, path: &Path, encoding: &'static Encoding) -> Result<File> {
+    let failed = |error| Error::file("write a UTF-8 copy of the input in", &tempfile::env::temp_dir(), error);
+    let mut copy = tempfile::tempfile().map_err(failed)?;
+    let mut decoder = encoding.new_decoder_without_bom_handling();
+    let (mut reader, mut text, mut line) = (BufReader::new(file), vec![0; 32 << 10], 1);
+    loop {
+        let bytes = reader.fill_buf().map_err(|error| Error::file("read", path, error))?;
+        let at_end = bytes.is_empty();
+        let (outcome, read, written) = decoder.decode_to_utf8_without_replacement(bytes, &mut text, at_end);
+        reader.consume(read);
+        copy.write_all(&text[..written]).map_err(failed)?;
+        line += count_lines(&text[..written], b'\n');
+        match outcome {
+            DecoderResult::Malformed(..) => {
+                return Err(Error::new(format!(
+                    "{}, line {line}: the text is not {}",
+                    path.display(),
+                    encoding.name()
+                ))
+                .hint("name the right encoding with --encoding, or save the file as UTF-8"));
+            }
+            DecoderResult::InputEmpty if at_end => return Ok(copy),
+            _ => {}
+        }
+    }
+}
+
 fn named_encoding(label: &str) -> Result<&'static Encoding> {
     Encoding::for_label_no_replacement(label.replace("latin-1", "latin1").as_bytes()).ok_or_else(|| {
         Error::usage(format!("unknown encoding \"{label}\"")).hint("try windows-1252, utf-16le, shift_jis or gbk")
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn text(bytes: &[u8], encoding: Option<&str>) -> Result<String> {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, bytes).unwrap();
+        Ok(String::from_utf8(Input::open(file.path(), encoding)?.read(0, 1 << 20)?).unwrap())
+    }
+
+    #[test]
+    fn utf16_keeps_its_byte_order_mark() {
+        let original = format!("\u{feff}{}", "é🤒\r\n".repeat(10_000));
+        for unit_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+            let bytes: Vec<u8> = original.encode_utf16().flat_map(unit_bytes).collect();
+            assert_eq!(text(&bytes, None).unwrap(), original);
+        }
+    }
+
+    #[test]
+    fn bytes_outside_the_named_encoding_are_never_replaced() {
+        let bytes = b"text\ncaf\xe9\n";
+        assert_eq!(text(bytes, Some("windows-1252")).unwrap(), "text\ncafé\n");
+        assert!(text(bytes, Some("shift_jis")).unwrap_err().message.ends_with("line 2: the text is not Shift_JIS"));
+    }
 }

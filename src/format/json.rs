@@ -28,7 +28,7 @@ impl Shape {
     pub(super) fn sniff(head: &[u8], start: usize) -> Option<(Self, usize)> {
         let first = skip_space(head, start);
         match head.get(first)? {
-            b'[' => matches!(head.get(skip_space(head, first + 1)), Some(b'{' | b']') | None)
+            b'[' => matches!(head.get(skip_space(head, first + 1)), Some(b'{' | b']' | b'[' | b'"') | None)
                 .then_some((Self::Array, first + 1)),
             b'{' => {
                 let line =
@@ -40,7 +40,7 @@ impl Shape {
                 };
                 Some((if is_stream { Self::Stream } else { Self::Lines }, start))
             }
-            _ => None,
+            _ => is_mostly_objects(&head[first..]).then_some((Self::Lines, start)),
         }
     }
 
@@ -64,6 +64,13 @@ impl Shape {
             None => Scan::Incomplete(start),
         }
     }
+}
+
+/// JSON Lines under a stray first line, which must be one unreadable row and not a CSV header.
+fn is_mostly_objects(head: &[u8]) -> bool {
+    let lines = || head.split(|&byte| byte == b'\n').filter(|line| !line.trim_ascii().is_empty()).take(8);
+    let is_object = |line: &&[u8]| serde_json::from_slice::<Members>(line).is_ok_and(|members| !members.0.is_empty());
+    lines().filter(is_object).count() * 2 > lines().count()
 }
 
 pub(super) fn unclosed(what: &str) -> Error {
@@ -130,7 +137,7 @@ pub fn invalid(error: serde_json::Error) -> Error {
             .hint("the text was cut inside an emoji; remove that escape");
     }
     Error::new(format!("invalid JSON at character {} ({cause})", error.column())).hint(match cause {
-        "expected value" | "invalid number" => "JSON has no NaN, Infinity or None; write null",
+        "expected value" | "invalid number" if error.column() > 1 => "JSON has no NaN, Infinity or None; write null",
         _ => "each row must be one complete JSON object",
     })
 }
@@ -256,6 +263,9 @@ mod tests {
         assert_eq!(shape("{\n \"a\":1\n}\n{\n \"a\":2\n}"), Some(Shape::Stream));
         assert_eq!(shape(" [\n{\"a\":1}]"), Some(Shape::Array));
         assert_eq!(shape("[id],text"), None);
+        assert_eq!(shape("[\"a\", \"b\"]"), Some(Shape::Array));
+        assert_eq!(shape("Here you are:\n{\"a\":1}\n{\"a\":2}"), Some(Shape::Lines));
+        assert_eq!(shape("text\n{\"a\":1}\nplain"), None);
     }
 
     #[test]

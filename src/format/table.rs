@@ -45,9 +45,17 @@ impl Table {
         let ends_with_cr = head.get(first_line.len()) == Some(&b'\r') && head.get(first_line.len() + 1) != Some(&b'\n');
         let line_end = if ends_with_cr { b'\r' } else { b'\n' };
         let line_at = |at: usize| 1 + count_lines(&head[..at], line_end);
+        if let Some(error) = not_a_table(&head[start..]) {
+            return Err(error.at(input.name()));
+        }
         let (container, body_start) = match json::Shape::sniff(&head, start) {
             Some((shape, body_start)) => (Container::Json(shape), body_start),
-            None if first_line.contains(&0) => return Err(not_text(&head).at(input.name())),
+            None if first_line.contains(&0) => return Err(not_text().at(input.name())),
+            None if is_wrapped(&head[start..]) => {
+                return Err(Error::new("a Markdown fence or a comment stands before the data")
+                    .at(input.place(1))
+                    .hint("remove it, and any closing fence"));
+            }
             None => {
                 let found = header::find(&head, start, at_end, is_known)
                     .map_err(|(at, error)| error.at(input.place(line_at(at))))?;
@@ -114,11 +122,32 @@ fn utf8(bytes: &[u8]) -> Result<&str> {
     })
 }
 
-fn not_text(head: &[u8]) -> Error {
-    match head.starts_with(b"SQLite format 3") {
-        true => Error::new("this is a review or a database, not a dataset")
-            .hint("name the data file; its review is found beside it"),
-        false => Error::new("this is not CSV, TSV or JSON text")
-            .hint("save it as one of those; for UTF-16 without a byte order mark, pass --encoding utf-16le"),
-    }
+/// What a file's first bytes show it to be, if that cannot be read.
+fn not_a_table(head: &[u8]) -> Option<Error> {
+    let (what, hint) = match head {
+        _ if head.starts_with(b"SQLite format 3") => {
+            ("a review or a database, not a dataset", "name the data file; its review is found beside it")
+        }
+        [b'P', b'K', 3, 4, ..] => {
+            ("an Excel workbook or a zip archive", "save the sheet as CSV, or unpack the archive")
+        }
+        [b'P', b'A', b'R', b'1', 0x15, ..] => ("a Parquet file", "convert it to JSON Lines or CSV"),
+        [0x1f, 0x8b, ..] => ("a gzip file", "unpack it with gunzip"),
+        [_, 0, ..] => return Some(not_text()),
+        _ => return None,
+    };
+    Some(Error::new(format!("this is {what}")).hint(hint))
+}
+
+fn not_text() -> Error {
+    Error::new("this is not CSV, TSV or JSON text")
+        .hint("save it as one of those; for UTF-16 without a byte order mark, pass --encoding utf-16le")
+}
+
+/// As pasted from a chat: any fenced table, or JSON under a comment.
+fn is_wrapped(head: &[u8]) -> bool {
+    let is_comment = |line: &&[u8]| line.starts_with(b"//") || line.starts_with(b"/*") || line.starts_with(b"#");
+    let mut lines = head.split(|&byte| byte == b'\n').filter(|line| !line.trim_ascii().is_empty());
+    let opens_json = |line: &[u8]| matches!(line.trim_ascii(), b"[" | b"{" | [b'[', b'{', .., b']']);
+    head.starts_with(b"```") || lines.find(|line| !is_comment(line)).is_some_and(opens_json)
 }

@@ -1,7 +1,7 @@
 //! Spans as a JSON list: `{"start": 0, "end": 4, "label": "X"}` objects or `[0, 4, "X"]` triples.
 
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value as Json, json};
 
 use super::Stated;
 use crate::error::{Error, Result};
@@ -20,13 +20,19 @@ pub fn span_shape(cell: &str) -> Option<SpanShape> {
     })
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 struct Object {
     #[serde(alias = "start_offset")]
     start: usize,
     #[serde(alias = "end_offset")]
     end: usize,
-    label: Option<serde_json::Value>,
+    label: Option<Json>,
+    /// Label Studio's name for the label.
+    labels: Option<Json>,
+    /// Hugging Face's.
+    entity_group: Option<Json>,
+    tag: Option<Json>,
+    r#type: Option<Json>,
     text: Option<String>,
     #[serde(rename = "in")]
     within: Option<String>,
@@ -35,21 +41,22 @@ struct Object {
 
 fn element(raw: &str) -> Result<Stated> {
     let object = match raw.starts_with('[') {
-        true => serde_json::from_str(raw).map(|(start, end, label)| Object {
-            start,
-            end,
-            label,
-            text: None,
-            within: None,
-            ranges: None,
-        }),
+        true => serde_json::from_str(raw).map(|(start, end, label)| Object { start, end, label, ..Object::default() }),
         false => serde_json::from_str(raw),
     };
     let object: Object = object.map_err(|_| Error::new(format!("{raw} is not a span with a start and an end")))?;
-    let label = object.label.map(|label| label.as_str().map_or_else(|| label.to_string(), str::to_owned));
+    let label = object.label.or(object.labels).or(object.entity_group).or(object.tag).or(object.r#type).map(label_text);
     let ranges =
         object.ranges.filter(|ranges| !ranges.is_empty()).unwrap_or_else(|| vec![(object.start, object.end).into()]);
     Ok(Stated { within: object.within, label, ranges, quote: object.text })
+}
+
+fn label_text(label: Json) -> String {
+    match label {
+        Json::String(text) => text,
+        Json::Array(labels) => labels.into_iter().map(label_text).collect::<Vec<_>>().join(", "),
+        other => other.to_string(),
+    }
 }
 
 pub fn read_span_list(cell: &str) -> Result<Vec<Stated>> {
@@ -65,7 +72,7 @@ pub fn write_span_list(cell: &str, shape: SpanShape, spans: &[Span], main_text: 
     stated.for_each(|(stated, raw)| old.entry(stated.ranges.clone()).or_default().push((stated, raw)));
     let written = spans.iter().map(|span| {
         let is_same = |(stated, _): &&(Stated, &str)| {
-            stated.label.as_ref() == Some(&span.label)
+            stated.label.as_deref().unwrap_or("") == span.label
                 && stated.within.as_deref().unwrap_or(main_text) == &*span.within
                 && stated.quote.as_ref().is_none_or(|quote| *quote == span.quote)
         };
@@ -92,4 +99,17 @@ fn write_span(span: &Span, shape: SpanShape, main_text: &str) -> String {
         written["in"] = json!(span.within);
     }
     written.to_string()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_label_is_read_under_each_name_that_tools_give_it() {
+        for label in [r#""type":"a","label":"X""#, r#""labels":["X"]"#, r#""entity_group":"X""#, r#""type":"X""#] {
+            let spans = read_span_list(&format!(r#"[{{"start":0,"end":1,{label}}}]"#)).unwrap();
+            assert_eq!(spans[0].label.as_deref(), Some("X"), "{label}");
+        }
+    }
 }
