@@ -7,4 +7,13 @@
 
 mod support;
 
+mod bad_input;
+mod changed_input;
+mod commands;
+mod export;
+mod properties;
+mod real_data;
+mod review_file;
+mod reviewing;
+mod saved_files;
 mod terminal;

@@ -31,6 +31,9 @@ pub struct Span {
     pub text: String,
 }
 
+/// What an export must carry: the texts in their roles, and the spans.
+pub type Content = (Vec<Text>, Vec<Span>);
+
 impl Listed {
     /// The first text with this name or role.
     #[track_caller]
@@ -39,8 +42,7 @@ impl Listed {
         &found.unwrap_or_else(|| panic!("no text {name_or_role:?} in {self:#?}")).text
     }
 
-    /// What an export must carry: the texts in their roles, and the spans.
-    pub fn content(&self) -> (Vec<Text>, Vec<Span>) {
+    pub fn content(&self) -> Content {
         let mut spans = self.spans.clone();
         spans.sort();
         (self.texts.iter().filter(|text| text.role != "meta").cloned().collect(), spans)

@@ -9,6 +9,7 @@ use curate::progress::Progress;
 use curate::review::{Options, Review};
 use tempfile::TempDir;
 
+use super::listed::Content;
 use super::outcome::Outcome;
 use super::{Listed, PAIRS, Terminal};
 
@@ -122,6 +123,11 @@ impl Sandbox {
     #[track_caller]
     pub fn stats(&self, arguments: &str) -> serde_json::Value {
         serde_json::from_str(&self.run(&format!("stats --json {arguments}")).stdout).unwrap()
+    }
+
+    #[track_caller]
+    pub fn contents(&self, arguments: &str) -> Vec<Content> {
+        self.list(arguments).iter().map(Listed::content).collect()
     }
 
     /// Each item's status by its first letter, such as `arfpp`.
