@@ -37,7 +37,8 @@ pub fn steps() -> impl Strategy<Value = Vec<Step>> {
         1 => status().prop_map(Deed::DecideAll),
         1 => name().prop_map(Deed::Tag),
         1 => text().prop_map(Deed::Comment),
-        1 => text().prop_map(Deed::Replace),
+        // A table row edited down to nothing would reopen as a blank row.
+        1 => text().prop_map(|text| Deed::Replace(text + "?")),
         2 => (place(), text()).prop_map(|(at, text)| Deed::Insert(at, text)),
         4 => (place(), place(), name()).prop_map(|(start, length, label)| Deed::Mark(start, length, label)),
         1 => Just(Deed::Unmark),
