@@ -39,6 +39,12 @@ pub struct Args {
     /// The labels for spans
     #[arg(long, value_name = "A,B", value_delimiter = ',', help_heading = COLUMNS)]
     labels: Vec<String>,
+    /// The column that holds each item's class
+    #[arg(long, value_name = "COL", help_heading = COLUMNS)]
+    class: Option<String>,
+    /// The classes for whole items; an export gains a label column if the file has none
+    #[arg(long, value_name = "A,B", value_delimiter = ',', help_heading = COLUMNS)]
+    classes: Vec<String>,
     /// Another file that supplies columns
     #[arg(long, value_name = "FILE", help_heading = COLUMNS)]
     join: Vec<PathBuf>,
@@ -89,7 +95,9 @@ impl Args {
                 .flat_map(|(role, columns)| columns.into_iter().map(move |column| (role, column)))
                 .collect(),
             id: self.id,
-            labels: self.labels.iter().map(|label| label.trim().to_owned()).filter(|label| !label.is_empty()).collect(),
+            labels: names(&self.labels),
+            class: self.class,
+            classes: names(&self.classes),
             joins: self.join,
             encoding: self.encoding,
         };
@@ -118,6 +126,10 @@ impl Args {
             .for_each(|notice| say(format!("note: {notice}")));
         Ok(review)
     }
+}
+
+fn names(listed: &[String]) -> Vec<String> {
+    listed.iter().map(|name| name.trim().to_owned()).filter(|name| !name.is_empty()).collect()
 }
 
 /// Fails, naming them, if there are rows that could not be read and that nobody has rejected.

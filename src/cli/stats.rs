@@ -42,6 +42,7 @@ fn as_json(review: &Review, overview: &Overview) -> Value {
     all["preset"] = json!(schema.preset);
     all["columns"] = schema.fields.iter().map(|field| json!({"name": field.column, "role": field.role})).collect();
     all["id"] = json!(schema.id);
+    all["class"] = json!(schema.class);
     all["joins"] = review.dataset.joins.iter().map(|join| join.table.input.name()).collect();
     all["since_last_change"] = json!(review.drift());
     all
@@ -61,6 +62,7 @@ fn as_text(review: &Review, overview: &Overview) -> Vec<String> {
         line(role, format!("{}{origin}", field.column))
     }));
     lines.extend(schema.id.clone().map(|id| line("id", id)));
+    lines.extend(schema.class.clone().map(|class| line("class", class)));
 
     let counts = overview.counts;
     let share = |name: &str, count: usize| {

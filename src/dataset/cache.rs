@@ -44,17 +44,17 @@ impl Cache {
         let file = File::open(self.file(dataset.path(), "index")?).ok()?;
         let mut parts = Parts { limit: file.metadata().ok()?.len(), reader: BufReader::new(file) };
         parts.next::<u64>().filter(|stored| *stored == [fingerprint(dataset)])?;
-        let (columns, labels, unreadable) = rmp_serde::from_slice(&parts.next::<u8>()?).ok()?;
+        let (columns, labels, classes, unreadable) = rmp_serde::from_slice(&parts.next::<u8>()?).ok()?;
         let (places, keys, links, groups, joined) =
             (parts.next()?, parts.next()?, parts.next()?, parts.next()?, parts.next()?);
-        Some(Index { places, keys, links, groups, joined, unreadable, columns, labels, is_complete: true })
+        Some(Index { places, keys, links, groups, joined, unreadable, columns, labels, classes, is_complete: true })
     }
 
     pub fn save_index(&self, dataset: &Dataset, index: &Index) -> Option<()> {
         let is_steady = dataset.tables().all(|table| table.input.stamp.is_settled() && !table.input.has_changed());
         (dataset.table.input.length() >= SMALLEST_CACHED && is_steady).then_some(())?;
         self.remove_stale();
-        let small = rmp_serde::to_vec(&(&index.columns, &index.labels, &index.unreadable)).ok()?;
+        let small = rmp_serde::to_vec(&(&index.columns, &index.labels, &index.classes, &index.unreadable)).ok()?;
         self.write(&self.file(dataset.path(), "index")?, |file| {
             write_part(file, &[fingerprint(dataset)])?;
             write_part(file, &small)?;

@@ -2,7 +2,7 @@
 
 use super::join::{self, Candidate};
 use super::preset::{Preset, SpanSpec, TextSpec};
-use super::{Dataset, Sample};
+use super::{Dataset, Sample, class};
 use crate::error::{Error, Result, nearest_name};
 use crate::format::{Table, cell};
 use crate::model::{Encoding, Field, Mapping, Role, Schema, SpanColumn};
@@ -47,7 +47,7 @@ pub fn resolve(table: Table, mapping: &Mapping, presets: &[Preset]) -> Result<Da
     }
 
     let source = fields.iter().find(|field| field.role == Role::Source && field.join.is_none());
-    let schema = Schema {
+    let mut schema = Schema {
         preset: preset.name.clone(),
         id: match &mapping.id {
             Some(name) => Some(existing(name)?),
@@ -62,8 +62,11 @@ pub fn resolve(table: Table, mapping: &Mapping, presets: &[Preset]) -> Result<Da
             || (!mapping.labels.is_empty() && fields.iter().any(|field| field.role == Role::Text)),
         label_from: preset.label_from.as_ref().and_then(|name| sample.first_of(&[name])),
         labels: if mapping.labels.is_empty() { preset.labels.clone() } else { mapping.labels.clone() },
+        class: None,
+        classes: if mapping.classes.is_empty() { preset.classes.clone() } else { mapping.classes.clone() },
         fields,
     };
+    schema.class = class::column(preset, &sample, mapping, &schema)?;
     Ok(Dataset { table, schema, joins, sample, notices })
 }
 
@@ -79,6 +82,7 @@ fn fits(preset: &Preset, own: &Sample, with_given: &Sample, mapping: &Mapping) -
     mapping.columns.iter().all(|(role, _)| has_place_for(*role))
         && preset.joins.iter().all(|join| join.optional || own.find(&join.on).is_some())
         && preset.spans.as_ref().is_none_or(|spans| spans.locations.is_some() || span_list(&spans.list, own).is_some())
+        && class::fits(preset, with_given, mapping)
         && fields(preset, &promised, &mapping.columns).is_ok()
 }
 

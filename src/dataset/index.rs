@@ -36,6 +36,8 @@ pub struct Index {
     pub columns: Vec<String>,
     /// The labels of the file's spans, in the order first seen.
     pub labels: Vec<String>,
+    /// Likewise the classes of its items.
+    pub classes: Vec<String>,
     /// False while only the start of the file has been read.
     pub is_complete: bool,
 }
@@ -74,12 +76,6 @@ impl Index {
         }
     }
 
-    fn note_label(&mut self, label: String) {
-        if self.labels.len() < MOST_LABELS && !self.labels.contains(&label) {
-            self.labels.push(label);
-        }
-    }
-
     fn append(&mut self, mut part: Self) {
         self.places.append(&mut part.places);
         self.keys.append(&mut part.keys);
@@ -88,7 +84,8 @@ impl Index {
         self.joined.append(&mut part.joined);
         self.unreadable.extend(part.unreadable);
         part.columns.iter().enumerate().for_each(|(position, name)| self.note_column(position, name));
-        part.labels.into_iter().for_each(|label| self.note_label(label));
+        part.labels.into_iter().for_each(|label| note_label(&mut self.labels, label));
+        part.classes.into_iter().for_each(|class| note_label(&mut self.classes, class));
         self.is_complete = part.is_complete;
     }
 
@@ -108,6 +105,12 @@ impl Index {
                 *count += 1;
             }
         }
+    }
+}
+
+fn note_label(known: &mut Vec<String>, label: String) {
+    if known.len() < MOST_LABELS && !known.contains(&label) {
+        known.push(label);
     }
 }
 
@@ -173,8 +176,16 @@ impl Dataset {
                 if let SpanColumn::Json { column, .. } = column {
                     let spans =
                         record.text(column).and_then(|list| cell::read_span_list(list).ok()).unwrap_or_default();
-                    spans.into_iter().filter_map(|span| span.label).for_each(|label| part.note_label(label));
+                    spans
+                        .into_iter()
+                        .filter_map(|span| span.label)
+                        .for_each(|label| note_label(&mut part.labels, label));
                 }
+            }
+            if let Some(column) = &self.schema.class {
+                let joined = record.cell(column).is_none().then(|| self.joined_values(row as Row, &record).ok());
+                let class = self.class_in(&record, &joined.flatten().unwrap_or_default().values);
+                class.into_iter().for_each(|class| note_label(&mut part.classes, class));
             }
             part.places.push(place);
             part.keys.push(key);

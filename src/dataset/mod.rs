@@ -1,6 +1,7 @@
 //! Rows in, items out: presets, column detection, joins and the row index.
 
 mod cache;
+mod class;
 mod detect;
 mod identity;
 mod index;

@@ -12,7 +12,8 @@ macro_rules! embedded {
 }
 
 /// In the order they are tried, the most particular first.
-const BUILT_IN: &[(&str, &str)] = embedded!["nbme", "opengpt", "chat", "spans", "pairs", "summary", "text"];
+const BUILT_IN: &[(&str, &str)] =
+    embedded!["nbme", "opengpt", "chat", "spans", "pairs", "summary", "classification", "text"];
 
 /// Wherever a list of column names appears, the first that the file has is used.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -33,6 +34,8 @@ pub struct Preset {
     pub caption: Vec<String>,
     pub label_from: Option<String>,
     pub labels: Vec<String>,
+    pub class: Vec<String>,
+    pub classes: Vec<String>,
 }
 
 #[derive(Clone, Debug, Deserialize)]

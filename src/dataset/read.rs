@@ -132,6 +132,7 @@ impl Dataset {
         let mut item = Item {
             id: schema.id.as_deref().and_then(value).map(str::to_owned),
             own_label: schema.label_from.as_deref().and_then(value).map(str::to_owned),
+            class: self.class_in(record, &joined),
             problems,
             ..Item::default()
         };
@@ -145,6 +146,7 @@ impl Dataset {
         let is_used = |name: &str| {
             schema.field(name).is_some()
                 || schema.id.as_deref() == Some(name)
+                || schema.class.as_deref() == Some(name)
                 || schema.span_columns.iter().flat_map(SpanColumn::columns).any(|column| column == name)
         };
         let other = cells().filter(|(name, _)| !is_used(name) && !identity::is_row_number(name));

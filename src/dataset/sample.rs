@@ -1,7 +1,7 @@
 //! What the first rows of a file show of its columns.
 
 use crate::error::{Error, Result};
-use crate::format::Table;
+use crate::format::{Cell, Table, Value};
 use crate::text::phrase::same_name;
 
 const VALUES_KEPT: usize = 16;
@@ -11,6 +11,8 @@ pub struct Sample {
     /// Each column's name and its first few values that are not empty.
     columns: Vec<(String, Vec<String>)>,
     with_empty_list: Vec<String>,
+    /// Columns seen to hold JSON other than strings and nulls.
+    unquoted: Vec<String>,
 }
 
 impl Sample {
@@ -23,7 +25,7 @@ impl Sample {
             let mut line_of = block.line_counter();
             for (place, bytes) in block.rows() {
                 match table.decode(bytes) {
-                    Ok(record) => record.cells.iter().for_each(|cell| sample.add(&cell.name, cell.value.as_str())),
+                    Ok(record) => record.cells.iter().for_each(|cell| sample.add_cell(cell)),
                     Err(error) => drop(first_fault.get_or_insert_with(|| error.at(table.input.place(line_of(place))))),
                 }
             }
@@ -37,6 +39,13 @@ impl Sample {
                     .hint("check that whatever wrote it has finished")
             })),
             false => Ok(sample),
+        }
+    }
+
+    fn add_cell(&mut self, cell: &Cell) {
+        self.add(&cell.name, cell.value.as_str());
+        if matches!(cell.value, Value::Json(_)) && !cell.value.as_str().is_empty() && !self.is_unquoted(&cell.name) {
+            self.unquoted.push(cell.name.to_string());
         }
     }
 
@@ -62,6 +71,10 @@ impl Sample {
     /// Adds columns that a file not yet opened is expected to have.
     pub fn promise(&mut self, names: &[String]) {
         names.iter().for_each(|name| self.add(name, ""));
+    }
+
+    pub fn is_unquoted(&self, column: &str) -> bool {
+        self.unquoted.iter().any(|name| name == column)
     }
 
     pub fn has_empty_list(&self, column: &str) -> bool {

@@ -30,6 +30,7 @@ impl Dataset {
             };
             cells.push((column.to_string(), value));
         }
+        cells.extend(self.class_cell(item, record, joined));
         Ok(cells)
     }
 

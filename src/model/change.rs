@@ -47,6 +47,9 @@ pub enum Change {
     Tag { ids: RoaringBitmap, tag: String, added: bool },
     Comment { id: RecordId, from: Option<String>, to: Option<String> },
     Labels { from: LabelSet, to: LabelSet },
+    // `None` leaves the file's class.
+    Class { id: RecordId, from: Option<String>, to: Option<String> },
+    OfferedClass { class: String, added: bool },
 }
 
 impl Change {
@@ -58,6 +61,8 @@ impl Change {
             Self::Tag { ids, tag, added } => Self::Tag { ids, tag, added: !added },
             Self::Comment { id, from, to } => Self::Comment { id, from: to, to: from },
             Self::Labels { from, to } => Self::Labels { from: to, to: from },
+            Self::Class { id, from, to } => Self::Class { id, from: to, to: from },
+            Self::OfferedClass { class, added } => Self::OfferedClass { class, added: !added },
         }
     }
 
@@ -65,10 +70,10 @@ impl Change {
     pub fn add_ids_to(&self, set: &mut RoaringBitmap) {
         match self {
             Self::Verdict { ids, .. } | Self::Tag { ids, .. } => *set |= ids,
-            Self::Rewrite { id, .. } | Self::Spans { id, .. } | Self::Comment { id, .. } => {
+            Self::Rewrite { id, .. } | Self::Spans { id, .. } | Self::Comment { id, .. } | Self::Class { id, .. } => {
                 set.insert(*id);
             }
-            Self::Labels { .. } => {}
+            Self::Labels { .. } | Self::OfferedClass { .. } => {}
         }
     }
 }

@@ -95,6 +95,8 @@ pub struct Item {
     pub own_label: Option<String>,
     /// The whole item's class, where the dataset asks for one.
     pub class: Option<String>,
+    /// The class is the reviewer's, and not the file's.
+    pub reclassified: bool,
     pub verdict: Verdict,
     pub tags: Vec<String>,
     pub comment: Option<String>,
@@ -132,7 +134,7 @@ impl Item {
     }
 
     pub fn is_edited(&self) -> bool {
-        self.texts.iter().any(Text::is_edited)
+        self.reclassified || self.texts.iter().any(Text::is_edited)
     }
 
     /// The text that stands for the item in a list.

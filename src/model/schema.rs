@@ -17,6 +17,8 @@ pub struct Mapping {
     pub labels: Vec<String>,
     pub joins: Vec<PathBuf>,
     pub encoding: Option<String>,
+    pub class: Option<String>,
+    pub classes: Vec<String>,
 }
 
 impl Mapping {
@@ -40,6 +42,8 @@ impl Mapping {
             labels: or(self.labels, earlier.labels),
             joins: or(self.joins, earlier.joins),
             encoding: self.encoding.or(earlier.encoding),
+            class: self.class.or(earlier.class),
+            classes: or(self.classes, earlier.classes),
         }
     }
 }
@@ -113,6 +117,10 @@ pub struct Schema {
     /// The column that gives each item the one label its spans take.
     pub label_from: Option<String>,
     pub labels: Vec<String>,
+    /// The column of a whole item's class. An export adds it if the file lacks it.
+    pub class: Option<String>,
+    /// The classes named by the user or the preset.
+    pub classes: Vec<String>,
 }
 
 impl Schema {

@@ -17,6 +17,7 @@ pub struct Answers {
     /// Spans of the file that were taken away.
     pub removed_spans: Vec<Span>,
     pub comment: Option<String>,
+    pub class: Option<String>,
 }
 
 impl Answers {
@@ -24,9 +25,13 @@ impl Answers {
         !self.added_spans.is_empty() || !self.removed_spans.is_empty()
     }
 
+    pub fn is_edited(&self) -> bool {
+        !self.rewrites.is_empty() || self.class.is_some()
+    }
+
     /// Whether an export of the item differs from its row.
     pub fn changes_row(&self) -> bool {
-        !self.rewrites.is_empty() || self.changes_spans()
+        self.is_edited() || self.changes_spans()
     }
 
     pub fn rewrite(&self, name: &str) -> Rewrite {
@@ -44,6 +49,9 @@ impl Answers {
         item.spans.extend(self.added_spans.iter().cloned());
         item.spans_answered |= self.changes_spans();
         item.comment.clone_from(&self.comment);
+        if self.class.is_some() {
+            (item.class, item.reclassified) = (self.class.clone(), true);
+        }
     }
 }
 
@@ -63,6 +71,8 @@ pub struct State {
     tags: BTreeMap<String, RoaringBitmap>,
     answers: HashMap<RecordId, Arc<Answers>>,
     pub labels: LabelSet,
+    /// Classes that neither the file nor its settings name.
+    pub added_classes: Vec<String>,
 }
 
 impl State {
@@ -103,6 +113,9 @@ impl State {
             }),
             Change::Comment { id, to, .. } => self.answer(*id, |answers| answers.comment.clone_from(to)),
             Change::Labels { to, .. } => self.labels.clone_from(to),
+            Change::Class { id, to, .. } => self.answer(*id, |answers| answers.class.clone_from(to)),
+            Change::OfferedClass { class, added: true } => self.added_classes.push(class.clone()),
+            Change::OfferedClass { class, added: false } => self.added_classes.retain(|other| other != class),
         }
     }
 

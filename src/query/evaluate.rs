@@ -106,7 +106,8 @@ impl Term {
             Self::HasSpan => item?.kept_spans().next().is_some(),
             Self::HasProblem => facts.is_unreadable() || !item?.all_problems().is_empty(),
             Self::Label(wanted) => {
-                item?.kept_spans().map(|span| &span.label).chain(&item?.class).any(|label| same_name(label, wanted))
+                item?.kept_spans().any(|span| same_name(&span.label, wanted))
+                    || item?.class.as_ref().is_some_and(|class| is_class(class, wanted))
             }
             Self::Contains { target, search } => match content {
                 Content::Raw(raw) if search.needle.as_ref().is_some_and(|needle| needle.rules_out(raw)) => false,
@@ -125,7 +126,16 @@ impl Term {
 
 fn values<'i>(target: &'i Target, item: &'i Item) -> impl Iterator<Item = &'i str> {
     let texts = item.kept_texts().filter(|text| target.covers(text)).map(|text| text.text.as_str());
-    texts.chain(item.id.as_deref().filter(|_| *target == Target::Id))
+    let class = item.class.as_deref().filter(|_| matches!(target, Target::Class | Target::Everything));
+    texts.chain(item.id.as_deref().filter(|_| *target == Target::Id)).chain(class)
+}
+
+/// `same_name` ignores hyphens, but the class -1 is not the class 1.
+fn is_class(class: &str, wanted: &str) -> bool {
+    match class.parse::<f64>() {
+        Ok(_) => compares(class, &[Ordering::Equal], wanted),
+        Err(_) => same_name(class, wanted),
+    }
 }
 
 /// Numbers compare as numbers, and text as text in any case. An empty cell or a word is not below 0.5.

@@ -18,12 +18,14 @@ use crate::text::phrase::same_name;
 pub struct Vocabulary<'d> {
     pub columns: Vec<&'d str>,
     pub id: Option<&'d str>,
+    pub class: Option<&'d str>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Target {
     Everything,
     Id,
+    Class,
     Role(Role),
     Column(Arc<str>),
 }
@@ -32,7 +34,7 @@ impl Target {
     pub fn covers(&self, text: &Text) -> bool {
         match self {
             Self::Everything => true,
-            Self::Id => false,
+            Self::Id | Self::Class => false,
             Self::Role(role) => text.role == *role,
             Self::Column(column) => text.column == *column,
         }
@@ -171,6 +173,7 @@ fn target(name: &Atom, vocabulary: &Vocabulary) -> Result<Target, QueryError> {
         .or_else(|| columns().find(|column| same_name(column, &name.text)));
     match (column, Role::ALL.into_iter().find(|role| same_name(role.name(), &name.text))) {
         (Some(column), _) if vocabulary.id == Some(column) => Ok(Target::Id),
+        (Some(column), _) if vocabulary.class == Some(column) => Ok(Target::Class),
         (Some(column), _) => Ok(Target::Column(column.into())),
         (None, Some(role)) => Ok(Target::Role(role)),
         (None, None) if vocabulary.id.is_some() && name.text == "id" => Ok(Target::Id),

@@ -28,7 +28,10 @@ impl Facts for Item {
 }
 
 fn parse(source: &str) -> Result<Query, QueryError> {
-    Query::parse(source, &Vocabulary { columns: vec!["id", "solution", "Reference Summary", "score"], id: Some("id") })
+    Query::parse(
+        source,
+        &Vocabulary { columns: vec!["id", "solution", "Reference Summary", "score"], id: Some("id"), class: None },
+    )
 }
 
 fn matches_in(scope: Scope, source: &str) -> bool {

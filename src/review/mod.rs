@@ -2,6 +2,7 @@
 
 mod answers;
 mod bookmark;
+mod classes;
 mod history;
 mod identities;
 mod labels;

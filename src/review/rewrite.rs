@@ -119,6 +119,9 @@ impl Snapshot {
             |span| unwanted.iter().any(|other| other.same_mark(span)),
             &placed,
         ));
+        if let Some(class) = &earlier.answers.class {
+            changes.extend(self.class_changes(&[row], class)?);
+        }
         changes.extend(earlier.tags.iter().map(|tag| Change::Tag { ids: [id].into(), tag: tag.clone(), added: true }));
         changes.extend(earlier.answers.comment.clone().map(|comment| Change::Comment {
             id,
@@ -154,7 +157,7 @@ impl Review {
         })
     }
 
-    /// Applies the edits, spans, tags and comment of a changed row's old version. The verdict stays open.
+    /// Applies the edits, spans, class, tags and comment of a changed row's old version. The verdict stays open.
     pub fn take_earlier(&mut self, row: Row) -> Result<Option<Done>> {
         self.act(|now| {
             let Some(earlier) = now.earlier(row) else { return Ok(Default::default()) };

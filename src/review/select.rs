@@ -19,9 +19,21 @@ impl Snapshot {
         let joined = self.dataset.joins.iter().flat_map(|join| &join.columns);
         let holds_spans =
             |column: &&String| schema.span_columns.iter().flat_map(SpanColumn::columns).any(|other| other == *column);
-        let columns =
-            self.index.columns.iter().chain(joined).filter(|column| !column.is_empty() && !holds_spans(column));
-        Query::parse(source, &Vocabulary { columns: columns.map(String::as_str).collect(), id: schema.id.as_deref() })
+        let columns = self
+            .index
+            .columns
+            .iter()
+            .chain(joined)
+            .chain(&schema.class)
+            .filter(|column| !column.is_empty() && !holds_spans(column));
+        Query::parse(
+            source,
+            &Vocabulary {
+                columns: columns.map(String::as_str).collect(),
+                id: schema.id.as_deref(),
+                class: schema.class.as_deref(),
+            },
+        )
     }
 
     /// Splits the rows into chunks for `work`, and hands each result to `take` in order as soon as it can.

@@ -71,7 +71,7 @@ impl Snapshot {
     }
 
     pub fn is_edited(&self, row: Row) -> bool {
-        self.answers(row).is_some_and(|answers| !answers.rewrites.is_empty())
+        self.answers(row).is_some_and(Answers::is_edited)
     }
 
     pub fn is_unreadable(&self, row: Row) -> bool {

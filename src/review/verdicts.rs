@@ -16,7 +16,7 @@ pub struct Batch {
     pub status: Status,
     pub rows: Vec<Row>,
     pub unreadable: usize,
-    /// Nobody has looked for their spans, so accepting would record "none" as a label.
+    /// They have no class, or nobody has looked for their spans, so accepting would record "none" as a label.
     pub unanswered: usize,
     /// The review as it was then.
     version: i64,
@@ -48,8 +48,11 @@ impl Snapshot {
             rows.retain(|&row| !self.is_unreadable(row));
         }
         let readable = rows.len();
-        if status == Status::Accepted && self.schema().asks_spans {
-            rows = self.map_items(&rows, progress, |row, item| item.spans_answered.then_some(row))?;
+        let (asks_spans, asks_class) = (self.schema().asks_spans, self.schema().class.is_some());
+        if status == Status::Accepted && (asks_spans || asks_class) {
+            rows = self.map_items(&rows, progress, |row, item| {
+                ((item.spans_answered || !asks_spans) && (item.class.is_some() || !asks_class)).then_some(row)
+            })?;
         }
         Ok(Batch {
             status,
