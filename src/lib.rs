@@ -20,6 +20,8 @@ pub mod dataset;
 
 pub mod review;
 
+pub mod predictions;
+
 pub mod export;
 pub mod metrics;
 

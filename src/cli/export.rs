@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use super::console::{data_out, say, with_progress};
 use super::open::{self, Where};
-use crate::error::Result;
-use crate::export::{self, Format, Request};
+use crate::error::{Error, Result};
+use crate::export::{self, Format, Request, TokenOptions};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -20,13 +20,30 @@ pub struct Args {
     format: Option<Format>,
     #[command(flatten)]
     filter: Where,
+    /// The model's Hugging Face tokenizer.json
+    #[arg(long, value_name = "FILE", help_heading = TOKENS)]
+    tokenizer: Option<PathBuf>,
+    /// The most tokens in a sequence; a longer text goes into windows [default: 512]
+    #[arg(long, value_name = "N", help_heading = TOKENS)]
+    max_length: Option<usize>,
+    /// How many tokens neighbouring windows share [default: a quarter of the text in a window]
+    #[arg(long, value_name = "N", help_heading = TOKENS)]
+    stride: Option<usize>,
 }
 
+const TOKENS: &str = "With --format tokens";
+
 pub fn run(args: Args) -> Result<()> {
+    let tokens = TokenOptions { tokenizer: args.tokenizer, max_length: args.max_length, stride: args.stride };
+    if args.format != Some(Format::Tokens) && tokens != TokenOptions::default() {
+        return Err(Error::usage("--tokenizer, --max-length and --stride belong to the tokens format")
+            .hint("add --format tokens"));
+    }
     let review = args.open.open()?;
     let request = Request {
         out: args.out.filter(|out| out.as_os_str() != "-"),
         format: args.format,
+        tokens,
         query: args.filter.parse(&review)?,
         review_path: review.options().review_path(),
     };

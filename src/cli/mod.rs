@@ -9,6 +9,7 @@ mod open;
 #[cfg(test)]
 mod reference;
 mod review;
+mod score;
 mod stats;
 
 use std::process::ExitCode;
@@ -56,6 +57,8 @@ enum Command {
     Log(history::LogArgs),
     /// Write the accepted items, with edits and spans applied
     Export(export::Args),
+    /// Score a model's spans against the review's
+    Score(score::Args),
 }
 
 impl Cli {
@@ -71,6 +74,7 @@ impl Cli {
             Some(Command::Redo(args)) => history::redo(args),
             Some(Command::Log(args)) => history::log(args),
             Some(Command::Export(args)) => export::run(args),
+            Some(Command::Score(args)) => score::run(args),
         }
     }
 }

@@ -6,10 +6,10 @@ use super::console::{print_json, print_lines, with_progress};
 use super::open::{self, Where};
 use crate::error::Result;
 use crate::export::Format;
-use crate::metrics::Overview;
+use crate::metrics::{FeaturesFound, Overview};
 use crate::model::Status;
 use crate::review::Review;
-use crate::text::phrase::number;
+use crate::text::phrase::{counted, number};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -27,15 +27,16 @@ pub fn run(args: Args) -> Result<()> {
     let review = args.open.open()?;
     let rows = args.filter.rows(&review, &Status::ALL)?;
     let overview = with_progress("counting", |progress| Overview::of(&review, &rows, progress))?;
+    let found = with_progress("counting", |progress| FeaturesFound::of(&review, &rows, progress))?;
     if args.json {
-        print_json(&as_json(&review, &overview))?
+        print_json(&as_json(&review, &overview, found))?
     } else {
-        print_lines(as_text(&review, &overview))?
+        print_lines(as_text(&review, &overview, found))?
     }
     open::check_readable(&review)
 }
 
-fn as_json(review: &Review, overview: &Overview) -> Value {
+fn as_json(review: &Review, overview: &Overview, found: Option<FeaturesFound>) -> Value {
     let schema = review.schema();
     let mut all = json!(overview);
     all["format"] = json!(Format::of(&review.dataset.table).name());
@@ -45,10 +46,13 @@ fn as_json(review: &Review, overview: &Overview) -> Value {
     all["class"] = json!(schema.class);
     all["joins"] = review.dataset.joins.iter().map(|join| join.table.input.name()).collect();
     all["since_last_change"] = json!(review.drift());
+    if let Some(found) = found {
+        all["features_found"] = json!(found);
+    }
     all
 }
 
-fn as_text(review: &Review, overview: &Overview) -> Vec<String> {
+fn as_text(review: &Review, overview: &Overview, found: Option<FeaturesFound>) -> Vec<String> {
     let (dataset, schema) = (&review.dataset, review.schema());
     let line = |name: &str, value: String| format!("{name:<12}{value}");
     let mut lines = vec![line(
@@ -74,6 +78,11 @@ fn as_text(review: &Review, overview: &Overview) -> Vec<String> {
         [("edited", overview.edited), ("unreadable", overview.unreadable), ("problems", overview.with_problems)];
     lines.extend(others.into_iter().filter(|(_, count)| *count > 0).map(|(name, count)| share(name, count)));
     lines.extend((overview.spans > 0).then(|| line("spans", format!("{:>9}", number(overview.spans)))));
+    if let Some(FeaturesFound { mean: Some(mean), notes, unfinished }) = found {
+        let unfinished = if unfinished > 0 { format!("; {} unfinished", number(unfinished)) } else { String::new() };
+        let over = counted(notes.len(), &schema.group_noun);
+        lines.push(line("found", format!("{:>8.1}%  of features, the mean of {over}{unfinished}", mean * 100.0)));
+    }
 
     for (title, counted) in [("labels", &overview.labels), ("classes", &overview.classes), ("tags", &overview.tags)] {
         lines.extend((!counted.is_empty()).then(|| format!("\n{title}")));

@@ -10,6 +10,7 @@ mod nested;
 mod preset;
 mod read;
 mod sample;
+mod standard_names;
 mod write;
 
 use std::path::Path;
@@ -17,9 +18,10 @@ use std::path::Path;
 pub use cache::Cache;
 pub use index::{Index, Row};
 pub use join::Join;
-pub use preset::Preset;
+pub use preset::{JoinSpec, Preset};
 pub use read::RawRow;
 pub use sample::Sample;
+pub use standard_names::StandardNames;
 pub use write::spans_as_exported;
 
 use crate::error::{Error, Result};

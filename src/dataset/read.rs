@@ -133,6 +133,7 @@ impl Dataset {
             id: schema.id.as_deref().and_then(value).map(str::to_owned),
             own_label: schema.label_from.as_deref().and_then(value).map(str::to_owned),
             class: self.class_in(record, &joined),
+            lacks_joined: !problems.is_empty(),
             problems,
             ..Item::default()
         };
@@ -177,7 +178,10 @@ impl Dataset {
                 item.spans.extend(spans);
                 item.spans_answered = true;
             }
-            Err(error) => item.problems.push(format!("the spans in \"{name}\" cannot be read: {}", error.message)),
+            Err(error) => {
+                item.problems.push(format!("the spans in \"{name}\" cannot be read: {}", error.message));
+                item.spans_unreadable = true;
+            }
         }
     }
 

@@ -7,35 +7,47 @@ use std::path::{Path, PathBuf};
 
 use super::as_input::Copy;
 use super::rows::{Cells, all_changed_cells};
-use crate::dataset::{Join, Row};
+use crate::dataset::{Join, JoinSpec, Row};
 use crate::error::{Error, Result};
 use crate::progress::Progress;
 use crate::review::Snapshot;
 
 pub struct Companion<'j> {
     pub path: PathBuf,
-    join: &'j Join,
-    rows: Vec<Row>,
-    changes: BTreeMap<Row, Cells>,
+    content: Content<'j>,
+}
+
+enum Content<'j> {
+    Copied { join: &'j Join, rows: Vec<Row>, changes: BTreeMap<Row, Cells> },
+    Made(Vec<u8>),
 }
 
 impl Companion<'_> {
+    /// A CSV file that the review does not have as a file of its own.
+    pub fn made(spec: &JoinSpec, out: Option<&Path>, bytes: Vec<u8>) -> Self {
+        let path = out.map(|out| out.with_file_name(free_stem(spec, out)).with_added_extension("csv"));
+        Self { path: path.unwrap_or_default(), content: Content::Made(bytes) }
+    }
+
     pub fn write(&self, out: &mut dyn Write) -> Result<()> {
-        let copy = Copy {
-            table: &self.join.table,
-            places: &self.join.places,
-            rows: &self.rows,
-            changes: &self.changes,
-            added: Vec::new(),
+        let (join, rows, changes) = match &self.content {
+            Content::Copied { join, rows, changes } => (join, rows, changes),
+            Content::Made(bytes) => return Ok(out.write_all(bytes)?),
         };
+        let copy = Copy { table: &join.table, places: &join.places, rows, changes, added: Vec::new() };
         out.write_all(&copy.opening()?)?;
-        self.rows.chunks(256).try_for_each(|chunk| Ok::<_, Error>(out.write_all(&copy.body(chunk)?)?))?;
+        rows.chunks(256).try_for_each(|chunk| Ok::<_, Error>(out.write_all(&copy.body(chunk)?)?))?;
         Ok(out.write_all(&copy.closing()?)?)
     }
 }
 
+/// The output, unless it is a pipe or a device, which nothing can stand beside.
+pub fn beside(out: Option<&Path>) -> Option<&Path> {
+    out.filter(|out| out.metadata().map_or(true, |metadata| metadata.is_file()))
+}
+
 pub fn needed<'j>(review: &'j Snapshot, rows: &[Row], out: Option<&Path>) -> Result<Vec<Companion<'j>>> {
-    let out = out.filter(|out| out.metadata().map_or(true, |metadata| metadata.is_file()));
+    let out = beside(out);
     let mut companions = Vec::new();
     for (position, join) in review.dataset.joins.iter().enumerate() {
         let changes = changes(review, rows, position)?;
@@ -53,17 +65,21 @@ pub fn needed<'j>(review: &'j Snapshot, rows: &[Row], out: Option<&Path>) -> Res
         let mut used: Vec<Row> = rows.iter().filter_map(|&row| review.index.joined_row(row, position)).collect();
         used.sort_unstable();
         used.dedup();
-        let path = out.map(|out| path_beside(out, join, found_beside.flatten())).unwrap_or_default();
-        companions.push(Companion { path, join, rows: used, changes });
+        let path = out.map(|out| path_beside(out, join)).unwrap_or_default();
+        companions.push(Companion { path, content: Content::Copied { join, rows: used, changes } });
     }
     Ok(companions)
 }
 
 /// The usual name if nothing has it. Otherwise one that belongs to this export, so nobody's file is replaced.
-fn path_beside(out: &Path, join: &Join, taken: Option<PathBuf>) -> PathBuf {
+fn free_stem(spec: &JoinSpec, out: &Path) -> String {
+    spec.expected_stem(out).filter(|_| spec.locate(out).is_none()).unwrap_or_else(|| spec.private_stem(out))
+}
+
+fn path_beside(out: &Path, join: &Join) -> PathBuf {
     let original = &join.table.input.path;
     let stem = match &join.spec {
-        Some(spec) => spec.expected_stem(out).filter(|_| taken.is_none()).unwrap_or_else(|| spec.private_stem(out)),
+        Some(spec) => free_stem(spec, out),
         None => format!(
             "{}.{}",
             out.file_stem().unwrap_or_default().display(),

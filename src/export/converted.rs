@@ -42,13 +42,13 @@ pub fn write(review: &Snapshot, rows: &[Row], format: Format, out: &mut dyn Writ
                 Ok(())
             })
         }
-        Format::Jsonl => write_rows(b"", b"", &|bytes, _, members| {
-            json::write_object(bytes, members.iter().copied())?;
-            Ok(bytes.write_all(b"\n")?)
-        }),
         Format::Json => write_rows(b"[", b"\n]\n", &|bytes, row, members| {
             bytes.extend_from_slice(if rows.first() == Some(&row) { b"\n" } else { b",\n" });
             Ok(json::write_object(bytes, members.iter().copied())?)
+        }),
+        _ => write_rows(b"", b"", &|bytes, _, members| {
+            json::write_object(bytes, members.iter().copied())?;
+            Ok(bytes.write_all(b"\n")?)
         }),
     }
 }

@@ -30,6 +30,11 @@ impl Guard {
         Self { protected }
     }
 
+    /// Protects a further file that the export reads.
+    pub fn protect(&mut self, path: &Path, what: &'static str) {
+        self.protected.push((path.to_owned(), what));
+    }
+
     fn refusal(shown: impl std::fmt::Display, what: &str) -> Error {
         Error::new(format!("will not export over {shown}: it is {what}")).hint("choose another name for the export")
     }

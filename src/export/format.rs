@@ -16,11 +16,33 @@ pub enum Format {
     Jsonl,
     /// One JSON array of objects
     Json,
+    /// NBME's train.csv, with its notes and features beside it
+    Nbme,
+    /// NBME's id,location
+    NbmeSubmission,
+    /// JSON Lines of id, text and spans
+    Spans,
+    /// Token ids and labels for training, by a Hugging Face tokenizer
+    Tokens,
 }
 
 impl Format {
     pub fn name(self) -> String {
         clap::ValueEnum::to_possible_value(&self).map_or_else(String::new, |value| value.get_name().to_owned())
+    }
+
+    pub fn about(self) -> String {
+        let value = clap::ValueEnum::to_possible_value(&self);
+        value.and_then(|value| value.get_help().map(ToString::to_string)).unwrap_or_default()
+    }
+
+    /// What to put after the input's stem to name an export.
+    pub fn suffix(self) -> String {
+        match self {
+            Self::Csv | Self::Tsv | Self::Jsonl | Self::Json => format!("reviewed.{}", self.name()),
+            Self::Nbme | Self::NbmeSubmission => format!("{}.csv", self.name()),
+            Self::Spans | Self::Tokens => format!("{}.jsonl", self.name()),
+        }
     }
 
     pub fn of(table: &Table) -> Self {

@@ -5,6 +5,7 @@ mod companions;
 mod converted;
 mod destination;
 mod format;
+mod layout;
 mod report;
 mod rows;
 
@@ -12,6 +13,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 pub use format::Format;
+pub use layout::TokenOptions;
 pub use report::Report;
 
 use crate::dataset::Row;
@@ -21,12 +23,14 @@ use crate::progress::Progress;
 use crate::query::Query;
 use crate::review::Snapshot;
 use destination::Guard;
+use layout::Rendered;
 
 #[derive(Clone, Debug)]
 pub struct Request {
     /// `None` writes to the stream given to [`export`].
     pub out: Option<PathBuf>,
     pub format: Option<Format>,
+    pub tokens: TokenOptions,
     pub query: Query,
     /// The review file, which an export must not replace.
     pub review_path: PathBuf,
@@ -55,14 +59,23 @@ pub fn export_rows(
     if conversion.is_some() {
         rows.retain(|&row| !review.is_unreadable(row));
     }
-    let write = |out: &mut dyn Write| match conversion {
-        None => as_input::write(review, &rows, out, progress),
-        Some(format) => converted::write(review, &rows, format, out, progress),
+    let format = conversion.unwrap_or(Format::of(table));
+    let layout = layout::of(format, review, request)?;
+    let companions = match (&layout, conversion) {
+        (Some(layout), _) => layout.companions(review, &rows, request.out.as_deref())?,
+        (None, None) => companions::needed(review, &rows, request.out.as_deref())?,
+        (None, Some(_)) => Vec::new(),
     };
-    let companions =
-        if conversion.is_none() { companions::needed(review, &rows, request.out.as_deref())? } else { Vec::new() };
-    let guard = Guard::new(review, &request.review_path);
-    let mut report = Report::new(review, &rows, conversion.unwrap_or(Format::of(table)), request.out.clone())?;
+    let mut guard = Guard::new(review, &request.review_path);
+    request.tokens.tokenizer.iter().for_each(|path| guard.protect(path, "the tokenizer"));
+    let mut report = Report::new(review, &rows, format, request.out.clone())?;
+    let mut rendered = layout.map(|layout| Rendered::new(&*layout, format, review, &rows, progress)).transpose()?;
+    report.remarks.extend(rendered.iter().flat_map(|rendered| rendered.remarks.clone()));
+    let mut write = |out: &mut dyn Write| match (&mut rendered, conversion) {
+        (Some(rendered), _) => rendered.write(out),
+        (None, None) => as_input::write(review, &rows, out, progress),
+        (None, Some(format)) => converted::write(review, &rows, format, out, progress),
+    };
     match &request.out {
         None if companions.is_empty() => {
             guard.check_standard_output()?;

@@ -15,6 +15,8 @@ pub struct Report {
     format: Format,
     out: Option<PathBuf>,
     pub(super) companions: Vec<PathBuf>,
+    /// What the format has to say.
+    pub(super) remarks: Vec<String>,
     written: Counts,
     all: Counts,
     edited: usize,
@@ -37,6 +39,7 @@ impl Report {
             format,
             out,
             companions: Vec::new(),
+            remarks: Vec::new(),
             written: review.counts_of(rows),
             all: review.counts(),
             edited: edited.len(),
@@ -69,6 +72,7 @@ impl Report {
             bracketed(details.collect())
         )];
         lines.extend(self.companions.iter().map(|path| format!("wrote {} to go with it", path.display())));
+        lines.extend(self.remarks.iter().cloned());
 
         let left_out = Status::ALL.into_iter().filter_map(|status| {
             let with_work = some(self.pending_with_work, "with edits or spans").filter(|_| status == Status::Pending);

@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::{Span, Verdict};
 use crate::error::Error;
 use crate::text::Offsets;
+use crate::text::pattern::plain_number;
+use crate::text::phrase::same_name;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -102,12 +104,32 @@ pub struct Item {
     pub comment: Option<String>,
     /// Faults in the row that leave it readable.
     pub problems: Vec<String>,
+    /// One of the problems is that a joined file has no row for the item.
+    pub lacks_joined: bool,
+    /// One of the problems is a cell of spans that cannot be read.
+    pub spans_unreadable: bool,
     pub unreadable: Option<Error>,
 }
 
 impl Item {
     pub fn text(&self, name: &str) -> Option<&Text> {
         self.texts.iter().find(|text| &*text.name == name)
+    }
+
+    /// A column's text, however the file spells its name.
+    pub fn value(&self, column: &str) -> Option<&str> {
+        self.texts.iter().find(|text| same_name(&text.name, column)).map(|text| text.text.as_str())
+    }
+
+    /// The item's id, or for a feature of a note that has none, the one that NBME would give it.
+    pub fn id_or_feature_id(&self) -> Option<String> {
+        let number = |column| self.value(column).map(|value| plain_number(value.trim()));
+        self.id.clone().or_else(|| Some(format!("{:0>5}_{:0>3}", number("pn_num")?, number("feature_num")?)))
+    }
+
+    /// Whether the row refers to texts or spans that the item does not have.
+    pub fn lacks_content(&self) -> bool {
+        self.lacks_joined || self.spans_unreadable
     }
 
     /// The texts that an export would hold.

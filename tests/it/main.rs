@@ -16,4 +16,7 @@ mod real_data;
 mod review_file;
 mod reviewing;
 mod saved_files;
+mod scoring;
+mod span_export;
 mod terminal;
+mod token_export;

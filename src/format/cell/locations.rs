@@ -19,12 +19,12 @@ pub fn read_locations(locations: &str, quotes: Option<&str>) -> Result<(Vec<Stat
     let mut quotes = quotes.into_iter();
     let spans = locations
         .iter()
-        .map(|location| Ok(Stated { ranges: ranges(location)?, quote: quotes.next(), ..Stated::default() }));
+        .map(|location| Ok(Stated { ranges: read_fragments(location)?, quote: quotes.next(), ..Stated::default() }));
     Ok((spans.collect::<Result<_>>()?, complaint))
 }
 
 /// `40 46;53 56`
-pub fn ranges(location: &str) -> Result<Vec<CharRange>> {
+pub fn read_fragments(location: &str) -> Result<Vec<CharRange>> {
     let range = |fragment: &str| {
         let (start, end) = fragment.trim().split_once(' ')?;
         Some(CharRange { start: start.parse().ok()?, end: end.trim().parse().ok()? })
@@ -33,12 +33,12 @@ pub fn ranges(location: &str) -> Result<Vec<CharRange>> {
     ranges.ok_or_else(|| Error::new(format!("\"{location}\" is not a start and an end, such as 40 46")))
 }
 
-pub fn location(ranges: &[CharRange]) -> String {
+pub fn write_fragments(ranges: &[CharRange]) -> String {
     ranges.iter().map(|range| format!("{} {}", range.start, range.end)).collect::<Vec<_>>().join(";")
 }
 
 /// The locations cell and the quotes cell.
 pub fn write_locations(spans: &[Span]) -> (String, String) {
-    let locations = python_list::write(spans.iter().map(|span| location(&span.ranges)));
+    let locations = python_list::write(spans.iter().map(|span| write_fragments(&span.ranges)));
     (locations, python_list::write(spans.iter().map(|span| &span.quote)))
 }

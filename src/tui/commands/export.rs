@@ -2,13 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
+use clap::ValueEnum;
+
 use crate::error::{Error, Result};
-use crate::export::{self, Request};
+use crate::export::{self, Format, Request, TokenOptions};
 use crate::model::Status;
 use crate::query::Query;
 use crate::tui::app::{App, Mode};
 use crate::tui::command::{Context, Topic, command};
-use crate::tui::dialog::{Confirm, Prompt};
+use crate::tui::dialog::{Choice, Confirm, Picker, Prompt};
 use crate::tui::editor::Editor;
 use crate::tui::jobs::Kind;
 
@@ -17,17 +19,55 @@ pub const EXPORTING: Topic = Topic {
     context: Context::Browse,
     commands: &[
         command("export", "X", "write the accepted items to a file; its extension sets the format", |app| {
-            ask(app, false)
+            ask(app, Wish::default())
         })
         .on_whole_view(),
-        command("export-view", "", "the same, for the accepted items in the view", |app| ask(app, true))
-            .on_whole_view(),
+        command("export-view", "", "the same, for the accepted items in the view", |app| {
+            ask(app, Wish { view_only: true, ..Wish::default() })
+        })
+        .on_whole_view(),
+        command("export-as", "", "pick a format, such as spans or tokens, then export", pick_format).on_whole_view(),
     ],
 };
 
-fn ask(app: &mut App, view_only: bool) -> Result<()> {
+#[derive(Default)]
+struct Wish {
+    view_only: bool,
+    format: Option<Format>,
+    tokens: TokenOptions,
+}
+
+fn pick_format(app: &mut App) -> Result<()> {
+    let choice = |format: &Format| Choice { name: format.name(), detail: format.about(), ..Choice::default() };
+    let choices = Format::value_variants().iter().map(choice).collect();
+    let then = |app: &mut App, name: String| match Format::from_str(&name, false).map_err(Error::new)? {
+        Format::Tokens => ask_for_tokenizer(app),
+        format => ask(app, Wish { format: Some(format), ..Wish::default() }),
+    };
+    app.mode = Mode::Pick(Picker::new("Export as", choices, |_| None, Box::new(then)));
+    Ok(())
+}
+
+fn ask_for_tokenizer(app: &mut App) -> Result<()> {
+    app.mode = Mode::Prompt(Prompt {
+        label: "Tokenizer file",
+        editor: Editor::suggesting("tokenizer.json"),
+        then: Box::new(|app, typed| {
+            let path = app.settings.expand_home(typed.trim());
+            path.metadata().map_err(|error| Error::file("read", &path, error))?;
+            let tokens = TokenOptions { tokenizer: Some(path), ..TokenOptions::default() };
+            ask(app, Wish { format: Some(Format::Tokens), tokens, ..Wish::default() })
+        }),
+    });
+    Ok(())
+}
+
+fn ask(app: &mut App, wish: Wish) -> Result<()> {
     let input = app.review.dataset.path();
-    let suggested = input.with_extension("reviewed").with_added_extension(input.extension().unwrap_or_default());
+    let suggested = match wish.format {
+        Some(format) => input.with_extension(format.suffix()),
+        None => input.with_extension("reviewed").with_added_extension(input.extension().unwrap_or_default()),
+    };
     app.mode = Mode::Prompt(Prompt {
         label: "Export to",
         editor: Editor::suggesting(&suggested.to_string_lossy()),
@@ -41,24 +81,26 @@ fn ask(app: &mut App, view_only: bool) -> Result<()> {
                 true => {
                     let question = format!("{} exists. Replace it?", out.display());
                     app.mode =
-                        Mode::Confirm(Confirm { question, then: Box::new(move |app, ()| start(app, out, view_only)) });
+                        Mode::Confirm(Confirm { question, then: Box::new(move |app, ()| start(app, out, wish)) });
                     Ok(())
                 }
-                false => start(app, out, view_only),
+                false => start(app, out, wish),
             }
         }),
     });
     Ok(())
 }
 
-fn start(app: &mut App, out: PathBuf, view_only: bool) -> Result<()> {
+fn start(app: &mut App, out: PathBuf, wish: Wish) -> Result<()> {
     let review = app.review.snapshot();
-    let is_wanted =
-        |&row: &_| review.verdict(row).status == Status::Accepted && (!view_only || app.view.position(row).is_some());
+    let is_wanted = |&row: &_| {
+        review.verdict(row).status == Status::Accepted && (!wish.view_only || app.view.position(row).is_some())
+    };
     let rows = review.rows().filter(is_wanted).collect();
     let request = Request {
         out: Some(out),
-        format: None,
+        format: wish.format,
+        tokens: wish.tokens,
         query: Query::everything(),
         review_path: app.review.options().review_path(),
     };

@@ -1,0 +1,72 @@
+//! `curate score`
+
+use std::path::PathBuf;
+
+use super::console::{print_json, print_lines, say, with_progress};
+use super::open::{self, Where};
+use crate::error::Result;
+use crate::metrics::{Matches, Scores, SpanScore};
+use crate::model::Status;
+use crate::text::phrase::{counted, number};
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Args {
+    #[command(flatten)]
+    open: open::Args,
+    /// A model's spans: an NBME submission (id,location) or span JSON Lines
+    #[arg(long, value_name = "FILE")]
+    predictions: PathBuf,
+    #[command(flatten)]
+    filter: Where,
+    /// One JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let review = args.open.open()?;
+    let rows = args.filter.rows(&review, &Status::ALL)?;
+    let score = with_progress("scoring", |progress| SpanScore::of(&review, &rows, &args.predictions, progress))?;
+    match args.json {
+        true => print_json(&serde_json::json!(score))?,
+        false => print_lines(as_text(&score))?,
+    }
+    remarks(&score).into_iter().for_each(say);
+    open::check_readable(&review)
+}
+
+fn as_text(score: &SpanScore) -> Vec<String> {
+    let overall = |name: &str, matches: Matches| {
+        let counts = [matches.true_positives, matches.false_positives, matches.false_negatives];
+        let [tp, fp, missed] = counts.map(number);
+        let (f1, precision, recall) = (matches.f1(), matches.precision(), matches.recall());
+        format!("{name:<11}{f1:>7.4}{precision:>11.4}{recall:>8.4}{tp:>11}{fp:>11}{missed:>11}")
+    };
+    let mut lines = vec![
+        format!("{:18}{:>11}{:>8}{:>11}{:>11}{:>11}", format!("{:>18}", "F1"), "precision", "recall", "TP", "FP", "FN"),
+        overall("characters", score.overall.char),
+        overall("exact spans", score.overall.exact),
+        String::new(),
+        "char F1  precision  recall  exact F1    gold  label, worst first".into(),
+    ];
+    lines.extend(score.labels.iter().map(|label| {
+        let Scores { char, exact } = label.scores;
+        let gold = number(exact.true_positives + exact.false_negatives);
+        let (f1, precision, recall) = (char.f1(), char.precision(), char.recall());
+        format!("{f1:>7.4}{precision:>11.4}{recall:>8.4}{:>10.4}{gold:>8}  {}", exact.f1(), label.label)
+    }));
+    lines
+}
+
+fn remarks(score: &SpanScore) -> Vec<String> {
+    let some = |count: usize, what: &str| (count > 0).then(|| format!("{} {what}", counted(count, "item")));
+    let remarks = [
+        Some(format!("scored {}", counted(score.items, "item"))),
+        score.left_out_phrase(),
+        some(score.with_problems, "had a problem, and the gold offsets were taken as written"),
+        some(score.assumed_edited, "had an edit, and the predicted offsets were taken to count in the edited text"),
+        score.by_fragment.then(|| "a submission holds only fragments, so each fragment counts as a span".into()),
+    ];
+    remarks.into_iter().flatten().collect()
+}

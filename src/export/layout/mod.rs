@@ -1,0 +1,147 @@
+//! Formats with a layout of their own, written item by item. Each is one file that implements [`Layout`].
+
+mod findings;
+mod nbme;
+mod nbme_submission;
+mod spans;
+mod tokens;
+mod windows;
+
+use std::io::{Seek, Write};
+use std::path::Path;
+
+use tempfile::SpooledTempFile;
+
+pub use tokens::TokenOptions;
+
+use super::companions::Companion;
+use super::{Format, Request};
+use crate::dataset::Row;
+use crate::error::Result;
+use crate::format::Value;
+use crate::model::{Item, Span};
+use crate::progress::Progress;
+use crate::review::Snapshot;
+use crate::text::Offsets;
+use findings::{Finding, Findings};
+
+/// More than this waits in a temporary file that has no name.
+const LARGEST_IN_MEMORY: usize = 64 << 20;
+
+const LACKS_CONTENT: Finding = Finding::refusal(
+    "item",
+    "whose spans cannot be read, or whose joined text is missing",
+    "correct the file, or leave such items out with --where -has:problem",
+);
+
+pub trait Layout: Sync {
+    fn opening(&self, _out: &mut Vec<u8>) {}
+
+    /// Appends one item, and tells `findings` whatever the format cannot hold or the user should hear.
+    fn write(&self, entry: &Entry, out: &mut Vec<u8>, findings: &mut Findings) -> Result<()>;
+
+    /// Whether an item whose spans or joined texts could not be read may be handed to [`Self::write`].
+    fn takes_faulty(&self, _item: &Item) -> bool {
+        false
+    }
+
+    /// The other files that must go with this one.
+    fn companions<'r>(&self, _: &'r Snapshot, _rows: &[Row], _out: Option<&Path>) -> Result<Vec<Companion<'r>>> {
+        Ok(Vec::new())
+    }
+
+    /// Lines for the report, once every item is written.
+    fn summary(&self) -> Vec<String> {
+        Vec::new()
+    }
+}
+
+/// `None` for a format that is a plain table.
+pub fn of(format: Format, review: &Snapshot, request: &Request) -> Result<Option<Box<dyn Layout>>> {
+    Ok(Some(match format {
+        Format::Csv | Format::Tsv | Format::Jsonl | Format::Json => return Ok(None),
+        Format::Nbme => Box::new(nbme::Train::new(review)?),
+        Format::NbmeSubmission => Box::new(nbme_submission::Submission::new(review)?),
+        Format::Spans => Box::new(spans::Spans::new(review)?),
+        Format::Tokens => Box::new(tokens::Tokens::new(review, &request.tokens)?),
+    }))
+}
+
+pub struct Entry<'e> {
+    pub review: &'e Snapshot,
+    pub row: Row,
+    /// As the file writes it, or else the item's number.
+    pub id: Value<'e>,
+    pub item: Item,
+}
+
+impl Entry<'_> {
+    /// Finding spans is the job and nobody has looked, so having none does not mean that there are none.
+    fn is_unanswered(&self) -> bool {
+        self.review.schema().asks_spans && !self.item.spans_answered
+    }
+
+    /// How many spans do not fit their text or their quote.
+    fn misfits(&self) -> usize {
+        let spans: Vec<&Span> = self.item.kept_spans().collect();
+        let in_one_text = |spans: &[&Span]| {
+            let text = Offsets::new(self.item.text(&spans[0].within).map_or("", |text| &text.text));
+            spans.iter().filter(|span| span.problem(&text).is_some()).count()
+        };
+        spans.chunk_by(|a, b| a.within == b.within).map(in_one_text).sum()
+    }
+}
+
+/// A whole export, held back so that a refusal leaves nothing half written, even in a pipe.
+pub struct Rendered {
+    bytes: SpooledTempFile,
+    pub remarks: Vec<String>,
+}
+
+impl Rendered {
+    pub fn new(
+        layout: &dyn Layout,
+        format: Format,
+        review: &Snapshot,
+        rows: &[Row],
+        progress: &Progress,
+    ) -> Result<Self> {
+        let mut opening = Vec::new();
+        layout.opening(&mut opening);
+        let mut bytes = SpooledTempFile::new(LARGEST_IN_MEMORY);
+        bytes.write_all(&opening)?;
+        let mut findings = Findings::default();
+        review.in_chunks(
+            rows,
+            progress,
+            |chunk| render_chunk(layout, review, chunk),
+            |(part, found)| {
+                findings.merge(found);
+                Ok(bytes.write_all(&part)?)
+            },
+        )?;
+        Ok(Self { bytes, remarks: [layout.summary(), findings.into_remarks(format)?].concat() })
+    }
+
+    pub fn write(&mut self, out: &mut dyn Write) -> Result<()> {
+        self.bytes.rewind()?;
+        Ok(std::io::copy(&mut self.bytes, out).map(drop)?)
+    }
+}
+
+fn render_chunk(layout: &dyn Layout, review: &Snapshot, rows: &[Row]) -> Result<(Vec<u8>, Findings)> {
+    let (mut bytes, mut findings) = (Vec::new(), Findings::default());
+    review.read_rows(rows, |raw| {
+        let (record, item) = (review.dataset.decode(raw.bytes)?, review.item_from(raw.row, raw.bytes)?);
+        let written = review.schema().id.as_ref().and_then(|column| record.cell(column)).map(|cell| cell.value.clone());
+        let id = written.or_else(|| item.id_or_feature_id().map(|id| Value::Text(id.into())));
+        let id = id.unwrap_or_else(|| Value::Json((raw.row + 1).to_string().into()));
+        let entry = Entry { review, row: raw.row, id, item };
+        if entry.item.lacks_content() && !layout.takes_faulty(&entry.item) {
+            findings.add(&LACKS_CONTENT, 1, entry.row);
+            return Ok(());
+        }
+        layout.write(&entry, &mut bytes, &mut findings)
+    })?;
+    Ok((bytes, findings))
+}

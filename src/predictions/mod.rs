@@ -1,0 +1,45 @@
+//! A model's spans, read from a file and laid on the items of a review.
+
+mod pairing;
+mod placing;
+mod read;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use crate::dataset::{Row, StandardNames};
+use crate::error::Result;
+use crate::model::Span;
+use crate::progress::Progress;
+use crate::review::Snapshot;
+
+/// What was predicted for one item. Every span fits the item's current text.
+#[derive(Clone, Debug, Default)]
+pub struct Predicted {
+    pub spans: Vec<Span>,
+    /// The file cannot say which fragments belong together, so each is a span.
+    pub is_fragments: bool,
+    /// The item was edited, and the file does not say which version it counts in.
+    pub assumes_edited_text: bool,
+}
+
+/// The predictions for each of the `wanted` rows, or the first thing that does not fit.
+/// The file may cover other items too. Paired by order, it must cover all, the `selected` or the `wanted`.
+pub fn for_rows(
+    review: &Snapshot,
+    path: &Path,
+    selected: &[Row],
+    wanted: &[Row],
+    progress: &Progress,
+) -> Result<BTreeMap<Row, Predicted>> {
+    let file = read::File::open(path, review.schema())?;
+    let paired = pairing::pair(review, &file, selected, wanted, progress)?;
+    let placer = placing::Placer { review, names: StandardNames::new(review.schema())?, labels: review.labels() };
+    let placed = review.map_items(wanted, progress, |row, item| {
+        paired.get(&row).map(|entry| {
+            let place = || format!("{} (item {})", file.place(entry), row + 1);
+            placer.place(entry, &item).map(|predicted| (row, predicted)).map_err(|error| error.at(place()))
+        })
+    })?;
+    placed.into_iter().collect()
+}

@@ -1,0 +1,93 @@
+//! The rows of a predictions file, as it states them.
+
+use std::path::Path;
+
+use crate::error::{Error, Result};
+use crate::format::cell::{self, Stated};
+use crate::format::{Record, Table};
+use crate::model::{Encoding, Schema, Text};
+use crate::text::phrase::same_name;
+
+const LOCATION: &str = "location";
+const SPAN_LISTS: [&str; 4] = ["spans", "entities", "label", "labels"];
+
+pub struct File {
+    pub name: String,
+    pub entries: Vec<Entry>,
+}
+
+pub struct Entry {
+    line: u64,
+    pub id: Option<String>,
+    /// Every other value by name, and each turn of a chat: some may repeat the item's texts.
+    pub texts: Vec<(String, String)>,
+    /// `None` if the row has no column for spans.
+    pub spans: Option<Vec<Stated>>,
+    pub is_fragments: bool,
+}
+
+impl File {
+    pub fn open(path: &Path, schema: &Schema) -> Result<Self> {
+        let table = Table::open(path, None, &|name| same_name(name, LOCATION))?;
+        let mut entries = Vec::new();
+        for block in table.blocks() {
+            let block = block?;
+            let mut line_of = block.line_counter();
+            for (place, bytes) in block.rows() {
+                let line = line_of(place);
+                let entry = table.decode(bytes).and_then(|record| Entry::of(&record, line, schema));
+                entries.push(entry.map_err(|error| error.at(table.input.place(line)))?);
+            }
+        }
+        let name = table.input.name();
+        if entries.iter().all(|entry| entry.spans.is_none()) {
+            return Err(Error::new(format!("{name} holds no predictions"))
+                .hint("give a CSV with id and location, or JSON Lines with a list of spans in each row"));
+        }
+        Ok(Self { name, entries })
+    }
+
+    pub fn place(&self, entry: &Entry) -> String {
+        format!("{}, line {}", self.name, entry.line)
+    }
+}
+
+impl Entry {
+    fn of(record: &Record, line: u64, schema: &Schema) -> Result<Self> {
+        let value = |name: &str| {
+            record.cells.iter().rfind(|cell| same_name(&cell.name, name)).map(|cell| cell.value.as_str().trim())
+        };
+        let list = SPAN_LISTS.into_iter().filter_map(value).find(|list| list.starts_with('['));
+        let (spans, is_fragments) = match (value(LOCATION), list) {
+            (Some(locations), _) if locations.starts_with('[') => {
+                let mut spans = cell::read_locations(locations, None)?.0;
+                spans.extend(list.map(cell::read_span_list).transpose()?.into_iter().flatten());
+                (Some(spans), false)
+            }
+            (_, Some(list)) => (Some(cell::read_span_list(list)?), false),
+            (Some(""), None) => (Some(Vec::new()), true),
+            (Some(fragments), None) => {
+                let alone = |range| Stated { ranges: vec![range], ..Stated::default() };
+                (Some(cell::read_fragments(fragments)?.into_iter().map(alone).collect()), true)
+            }
+            (None, None) => match value(SPAN_LISTS[0]).filter(|spans| !spans.is_empty()) {
+                Some(other) => (Some(cell::read_span_list(other)?), false),
+                None => (None, false),
+            },
+        };
+        let mut texts = Vec::new();
+        for cell in &record.cells {
+            match cell::read_turns(Encoding::Messages, cell.value.as_str()) {
+                Some(Ok(turns)) => texts.extend(
+                    turns
+                        .into_iter()
+                        .enumerate()
+                        .map(|(at, turn)| (Text::turn_name(&cell.name, at).to_string(), turn.text)),
+                ),
+                _ => texts.push((cell.name.to_string(), cell.value.as_str().to_owned())),
+            }
+        }
+        let id = schema.id.as_deref().and_then(value).or_else(|| value("id")).filter(|id| !id.is_empty());
+        Ok(Self { line, id: id.map(str::to_owned), texts, spans, is_fragments })
+    }
+}
