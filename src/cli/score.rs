@@ -44,7 +44,7 @@ fn as_text(score: &SpanScore) -> Vec<String> {
         format!("{name:<11}{f1:>7.4}{precision:>11.4}{recall:>8.4}{tp:>11}{fp:>11}{missed:>11}")
     };
     let mut lines = vec![
-        format!("{:18}{:>11}{:>8}{:>11}{:>11}{:>11}", format!("{:>18}", "F1"), "precision", "recall", "TP", "FP", "FN"),
+        format!("{:>18}{:>11}{:>8}{:>11}{:>11}{:>11}", "F1", "precision", "recall", "TP", "FP", "FN"),
         overall("characters", score.overall.char),
         overall("exact spans", score.overall.exact),
         String::new(),

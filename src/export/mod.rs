@@ -83,8 +83,10 @@ pub fn export_rows(
             stream.flush()?;
         }
         None => {
-            return Err(Error::usage("text from a joined file was edited, so the export is more than one file")
-                .hint("name the output with -o FILE, or use --format jsonl, which holds the joined text in each row"));
+            return Err(Error::usage(
+                "text that belongs in a joined file was edited, so the export is more than one file",
+            )
+            .hint("name the output with -o FILE, or use --format jsonl, which holds the joined text in each row"));
         }
         Some(out) => {
             let mut files = Vec::new();

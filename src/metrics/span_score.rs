@@ -94,17 +94,10 @@ pub enum LeftOut {
 
 impl LeftOut {
     pub fn of(item: &Item) -> Option<Self> {
-        let lies_outside = |spans: &[&Span]| {
-            let text = Offsets::new(item.text(&spans[0].within).map_or("", |text| &text.text));
-            spans.iter().any(|span| text.quote(&span.ranges).is_none())
-        };
-        let spans: Vec<&Span> = item.kept_spans().collect();
+        let lies_outside = |span: &Span, text: &Offsets| text.quote(&span.ranges).is_none();
         if item.verdict.status == Status::Rejected {
             Some(Self::Rejected)
-        } else if item.unreadable.is_some()
-            || item.lacks_content()
-            || spans.chunk_by(|a, b| a.within == b.within).any(lies_outside)
-        {
+        } else if item.unreadable.is_some() || item.lacks_content() || item.count_spans(lies_outside) > 0 {
             Some(Self::Faulty)
         } else {
             (!item.spans_answered).then_some(Self::Unanswered)

@@ -146,6 +146,16 @@ impl Item {
         self.spans.iter().filter(|span| self.text(&span.within).is_none_or(|text| !text.removed))
     }
 
+    /// How many of the kept spans pass a test against the text they lie in.
+    pub fn count_spans(&self, test: impl Fn(&Span, &Offsets) -> bool) -> usize {
+        let spans: Vec<&Span> = self.kept_spans().collect();
+        let in_one_text = |spans: &[&Span]| {
+            let text = Offsets::new(self.text(&spans[0].within).map_or("", |text| &text.text));
+            spans.iter().filter(|span| test(span, &text)).count()
+        };
+        spans.chunk_by(|a, b| a.within == b.within).map(in_one_text).sum()
+    }
+
     /// A text's name in an export, where turns after a removed one have moved up.
     pub fn exported_name(&self, text: &Text) -> Arc<str> {
         let before = self.texts.iter().take_while(|other| other.name != text.name);

@@ -16,8 +16,9 @@ fn mark(sandbox: &Sandbox, file: &str, name: &str) {
 /// Each span with the text it lies in, whatever that is called.
 fn marks(items: Vec<Listed>) -> Vec<impl PartialEq + std::fmt::Debug> {
     let of_item = |item: &Listed| {
+        let text = |name: &str| item.texts.iter().find(|text| text.name == name).unwrap().text.clone();
         let spans = item.spans.iter();
-        Vec::from_iter(spans.map(|span| (item.text(&span.within).to_owned(), span.ranges.clone(), span.label.clone())))
+        Vec::from_iter(spans.map(|span| (text(&span.within), span.ranges.clone(), span.label.clone())))
     };
     items.iter().map(of_item).collect()
 }
@@ -42,7 +43,10 @@ fn an_edited_note_ships_without_replacing_the_original() {
     let sandbox = Sandbox::with_notes();
     let notes = sandbox.read("patient_notes.csv");
     sandbox.run("export train.csv --where is:any -o flat.jsonl");
-    sandbox.review("flat.jsonl").rewrite(3, "pn_history", "His mother had a clot").unwrap();
+    let edit = |row| sandbox.review("flat.jsonl").rewrite(row, "pn_history", "His mother had a clot").unwrap();
+    edit(3);
+    sandbox.try_run("export flat.jsonl --where is:any --format nbme").exits(1).says("items 3 and 4 have pn_num 00017");
+    edit(2);
     sandbox.try_run("export flat.jsonl --where is:any --format nbme").exits(2).says("-o FILE");
     sandbox.run("export flat.jsonl --where is:any --format nbme -o out.csv").says("out.patient_notes.csv");
     assert_eq!(marks(sandbox.list("out.csv")), marks(sandbox.list("flat.jsonl")));

@@ -19,10 +19,9 @@ use super::{Format, Request};
 use crate::dataset::Row;
 use crate::error::Result;
 use crate::format::Value;
-use crate::model::{Item, Span};
+use crate::model::Item;
 use crate::progress::Progress;
 use crate::review::Snapshot;
-use crate::text::Offsets;
 use findings::{Finding, Findings};
 
 /// More than this waits in a temporary file that has no name.
@@ -83,12 +82,7 @@ impl Entry<'_> {
 
     /// How many spans do not fit their text or their quote.
     fn misfits(&self) -> usize {
-        let spans: Vec<&Span> = self.item.kept_spans().collect();
-        let in_one_text = |spans: &[&Span]| {
-            let text = Offsets::new(self.item.text(&spans[0].within).map_or("", |text| &text.text));
-            spans.iter().filter(|span| span.problem(&text).is_some()).count()
-        };
-        spans.chunk_by(|a, b| a.within == b.within).map(in_one_text).sum()
+        self.item.count_spans(|span, text| span.problem(text).is_some())
     }
 }
 
