@@ -110,6 +110,13 @@ fn spans_are_objects_with_their_text_and_fragments() {
 }
 
 #[test]
+fn spans_keeps_an_items_class() {
+    let sandbox = Sandbox::with("in.csv", "text,urgency\nIt hurts.,high\n");
+    let written = sandbox.run("export in.csv --class urgency --where is:any --format spans").stdout;
+    assert_eq!(written, "{\"id\":1,\"text\":\"It hurts.\",\"urgency\":\"high\",\"spans\":[]}\n");
+}
+
+#[test]
 fn pairs_and_chats_reopen_from_spans_with_their_texts_in_their_roles() {
     let chat = r#"{"conversations":[{"from":"human","value":"Dose?"},{"from":"gpt","value":"5 mg"}]}"#;
     for (contents, flags, marked) in [

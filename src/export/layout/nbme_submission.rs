@@ -7,6 +7,7 @@ use super::{Entry, Layout, nbme};
 use crate::error::Result;
 use crate::format::cell;
 use crate::format::delimited::Dialect;
+use crate::model::Text;
 use crate::review::Snapshot;
 
 const UNANSWERED: Finding = Finding::remark("item", "unanswered, which a submission shows as absent");
@@ -30,7 +31,11 @@ impl Layout for Submission {
             nbme::feature_spans(entry, findings).into_iter().flat_map(|span| span.ranges).collect();
         findings.add(&MISFITS_REFUSED, entry.misfits(), entry.row);
         findings.add(&UNANSWERED, entry.is_unanswered().into(), entry.row);
-        findings.add(&EDITED, (entry.item.is_edited() && !fragments.is_empty()).into(), entry.row);
+        findings.add(
+            &EDITED,
+            (entry.item.texts.iter().any(Text::is_edited) && !fragments.is_empty()).into(),
+            entry.row,
+        );
         Dialect::new(b',').write_row(out, [entry.id.as_str(), &cell::write_fragments(&Vec::from_iter(fragments))]);
         Ok(())
     }

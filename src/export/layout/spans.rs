@@ -48,6 +48,8 @@ impl Layout for Spans {
         let item = &entry.item;
         let mut members = vec![("id".into(), entry.id.clone())];
         members.extend(self.texts(item));
+        let class = entry.review.schema().class.as_deref().zip(item.class.as_deref());
+        members.extend(class.map(|(column, class)| (column.into(), Value::Text(class.into()))));
         let name = |span: &Span| item.text(&span.within).map_or(span.within.clone(), |text| self.names.of(item, text));
         let spans: Vec<Span> = item.kept_spans().map(|span| Span { within: name(span), ..span.clone() }).collect();
         findings.add(&MISFITS_KEPT, entry.misfits(), entry.row);
