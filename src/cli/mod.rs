@@ -8,6 +8,7 @@ mod list;
 mod open;
 #[cfg(test)]
 mod reference;
+mod relabel;
 mod review;
 mod score;
 mod stats;
@@ -49,6 +50,8 @@ enum Command {
     Reject(decide::Args),
     /// Put the items that match a query back to pending; edits and spans stay
     Reset(decide::Args),
+    /// Rename a span label in the whole dataset, or merge it into another
+    Relabel(relabel::Args),
     /// Take back the last action
     Undo(open::Args),
     /// Do again what undo took back
@@ -70,6 +73,7 @@ impl Cli {
             Some(Command::Accept(args)) => decide::run(args, Status::Accepted),
             Some(Command::Reject(args)) => decide::run(args, Status::Rejected),
             Some(Command::Reset(args)) => decide::run(args, Status::Pending),
+            Some(Command::Relabel(args)) => relabel::run(args),
             Some(Command::Undo(args)) => history::undo(args),
             Some(Command::Redo(args)) => history::redo(args),
             Some(Command::Log(args)) => history::log(args),

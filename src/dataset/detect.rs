@@ -60,6 +60,7 @@ pub fn resolve(table: Table, mapping: &Mapping, presets: &[Preset]) -> Result<Da
         span_columns: span_columns(preset.spans.as_ref(), &own),
         asks_spans: preset.spans.is_some()
             || (!mapping.labels.is_empty() && fields.iter().any(|field| field.role == Role::Text)),
+        label_within: preset.label_within.as_ref().and_then(|name| sample.first_of(&[name])),
         label_from: preset.label_from.as_ref().and_then(|name| sample.first_of(&[name])),
         labels: if mapping.labels.is_empty() { preset.labels.clone() } else { mapping.labels.clone() },
         class: None,

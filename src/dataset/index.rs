@@ -63,6 +63,20 @@ impl Index {
         }
     }
 
+    /// Each row's rank once groups are gathered where they first occur. `None` if they already are.
+    pub fn ranks_by_group(&self) -> Option<Vec<u32>> {
+        let mut starts: HashMap<u64, Row> = HashMap::default();
+        let start = |row: Row| self.group(row).map_or(row, |group| *starts.entry(group).or_insert(row));
+        let mut rows: Vec<(Row, Row)> = (0..self.len() as Row).map(start).zip(0..).collect();
+        if rows.is_sorted() {
+            return None;
+        }
+        rows.sort_unstable();
+        let mut ranks = vec![0; rows.len()];
+        (0..).zip(rows).for_each(|(rank, (_, row))| ranks[row as usize] = rank);
+        Some(ranks)
+    }
+
     pub fn joined_row(&self, row: Row, join: usize) -> Option<u32> {
         let joins = self.joined.len() / self.len();
         Some(self.joined[row as usize * joins + join]).filter(|&found| found != NO_ROW)

@@ -33,6 +33,7 @@ pub struct Preset {
     pub item_noun: Option<String>,
     pub caption: Vec<String>,
     pub label_from: Option<String>,
+    pub label_within: Option<String>,
     pub labels: Vec<String>,
     pub class: Vec<String>,
     pub classes: Vec<String>,

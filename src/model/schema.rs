@@ -116,6 +116,8 @@ pub struct Schema {
     pub asks_spans: bool,
     /// The column that gives each item the one label its spans take.
     pub label_from: Option<String>,
+    /// The column within whose values such a label has one meaning: a feature belongs to its case.
+    pub label_within: Option<String>,
     pub labels: Vec<String>,
     /// The column of a whole item's class. An export adds it if the file lacks it.
     pub class: Option<String>,

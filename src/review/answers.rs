@@ -3,7 +3,7 @@
 use super::{Done, Review, Snapshot};
 use crate::dataset::Row;
 use crate::error::{Error, Result};
-use crate::model::{Action, Change, Item, Span};
+use crate::model::{Action, Change, Item, Origin, Span};
 
 impl Snapshot {
     pub fn readable_item(&self, row: Row) -> Result<Item> {
@@ -71,6 +71,22 @@ impl Review {
                 if to.is_some() { "commented on" } else { "removed the comment on" },
                 Vec::from_iter(change),
             ))
+        })
+    }
+
+    /// Gives a span to another feature of the same note.
+    pub fn move_span(&mut self, from: Row, span: &Span, to: Row) -> Result<Option<Done>> {
+        self.act(|now| {
+            let (giver, taker) = (now.readable_item(from)?, now.readable_item(to)?);
+            let moved =
+                Span { label: taker.own_label.clone().unwrap_or_default(), origin: Origin::Reviewer, ..span.clone() };
+            let changes = now.span_change(from, &giver, |other| other == span, &[]).into_iter().chain(now.span_change(
+                to,
+                &taker,
+                |_| false,
+                &[moved],
+            ));
+            Ok(now.action_on(from, &format!("moved a span to {} from", now.describe(&[to])), changes.collect()))
         })
     }
 

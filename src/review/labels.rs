@@ -1,7 +1,22 @@
-//! The labels on offer.
+//! The labels on offer, and changing them across the dataset.
 
-use super::Snapshot;
-use crate::model::{Change, LabelSet};
+use super::{Done, Review, Snapshot};
+use crate::dataset::Row;
+use crate::error::{Error, Result, nearest_name};
+use crate::model::{Action, Change, LabelSet, Span};
+use crate::progress::Progress;
+use crate::text::phrase::counted;
+
+/// A new name for a label, and where it is used.
+#[derive(Clone, Debug)]
+pub struct Renaming {
+    pub old: String,
+    pub new: String,
+    /// The new name is in use already.
+    pub is_merge: bool,
+    pub spans: usize,
+    rows: Vec<Row>,
+}
 
 impl Snapshot {
     /// In the order of their digit keys, which new labels never disturb.
@@ -22,6 +37,82 @@ impl Snapshot {
         listed.iter().all(|known| known != label).then(|| {
             listed.push(label.to_owned());
             Change::Labels { to: LabelSet { listed, retired: from.retired.clone() }, from }
+        })
+    }
+
+    pub fn plan_renaming(&self, old: &str, new: &str, progress: &Progress) -> Result<Renaming> {
+        check_name(new)?;
+        let uses = self.map_items(&self.rows().collect::<Vec<_>>(), progress, |row, item| {
+            // A feature's wording is its joined file's to change.
+            let spans =
+                item.spans.iter().filter(|span| span.label == old && item.own_label.as_deref() != Some(old)).count();
+            (spans > 0).then_some((row, spans))
+        })?;
+        let labels = self.labels();
+        if uses.is_empty() && labels.iter().all(|label| label != old) {
+            return Err(Error::usage(format!("there is no label \"{old}\"")).hint(nearest_name(old, &labels)));
+        }
+        Ok(Renaming {
+            old: old.to_owned(),
+            new: new.to_owned(),
+            is_merge: labels.iter().any(|label| label == new),
+            spans: uses.iter().map(|(_, spans)| spans).sum(),
+            rows: uses.into_iter().map(|(row, _)| row).collect(),
+        })
+    }
+}
+
+fn check_name(label: &str) -> Result<()> {
+    if label.trim().is_empty() {
+        Err(Error::usage("a label needs a name").hint("type one, such as DRUG"))
+    } else {
+        Ok(())
+    }
+}
+
+impl Review {
+    pub fn add_label(&mut self, label: &str) -> Result<Option<Done>> {
+        check_name(label)?;
+        self.act(|now| {
+            Ok(Action {
+                summary: format!("added the label \"{label}\""),
+                focus: None,
+                changes: Vec::from_iter(now.listing(label)),
+            })
+        })
+    }
+
+    /// A renamed label keeps its digit key. Two spans that a merge makes the same become one.
+    pub fn rename_label(&mut self, renaming: &Renaming) -> Result<Option<Done>> {
+        let Renaming { old, new, is_merge, spans, rows } = renaming;
+        if old == new {
+            return Ok(None);
+        }
+        self.act(|now| {
+            let mut changes = now.map_items(rows, &Progress::default(), |row, item| {
+                let has_old = |span: &Span| span.label == *old;
+                let renamed: Vec<Span> = item
+                    .spans
+                    .iter()
+                    .filter(|span| has_old(span))
+                    .map(|span| Span { label: new.clone(), ..span.clone() })
+                    .collect();
+                now.span_change(row, &item, has_old, &renamed)
+            })?;
+            let from = now.state.labels.clone();
+            let mut to =
+                LabelSet { listed: now.labels(), retired: [&from.retired[..], std::slice::from_ref(old)].concat() };
+            match to.listed.iter().position(|label| label == old).filter(|_| !is_merge) {
+                Some(position) => to.listed[position].clone_from(new),
+                None => to.listed.retain(|label| label != old),
+            }
+            changes.push(Change::Labels { from, to });
+            let verb = if *is_merge { ["merged", "into"] } else { ["renamed", "to"] };
+            Ok(Action {
+                summary: format!("{} \"{old}\" {} \"{new}\" on {}", verb[0], verb[1], counted(*spans, "span")),
+                focus: None,
+                changes,
+            })
         })
     }
 }

@@ -3,6 +3,7 @@
 mod answers;
 mod bookmark;
 mod classes;
+mod everywhere;
 mod history;
 mod identities;
 mod labels;
@@ -16,7 +17,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use bookmark::Draft;
+pub use everywhere::Hit;
 pub use identities::Drift;
+pub use labels::Renaming;
 pub use rewrite::Earlier;
 pub use snapshot::{Counts, Snapshot};
 pub use verdicts::{Batch, verb};

@@ -28,11 +28,17 @@ fn text_of<'i>(item: &'i Item, name: &str) -> Result<&'i Text> {
 }
 
 impl Snapshot {
+    fn join_of(&self, text: &Text) -> Option<usize> {
+        self.dataset.joins.iter().position(|join| join.columns.iter().any(|column| **column == *text.column))
+    }
+
+    pub(super) fn is_joined(&self, text: &Text) -> bool {
+        self.join_of(text).is_some()
+    }
+
     /// The rows that show the same joined text as this one: a note's features, say.
     pub fn rows_sharing(&self, row: Row, text: &Text) -> Vec<Row> {
-        let join =
-            self.dataset.joins.iter().position(|join| join.columns.iter().any(|column| **column == *text.column));
-        match join.and_then(|join| Some((join, self.index.joined_row(row, join)?))) {
+        match self.join_of(text).and_then(|join| Some((join, self.index.joined_row(row, join)?))) {
             Some((join, joined)) => {
                 self.rows().filter(|&other| self.index.joined_row(other, join) == Some(joined)).collect()
             }

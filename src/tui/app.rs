@@ -9,14 +9,14 @@ use ratatui::layout::Size;
 
 use super::Settings;
 use super::command::Context;
-use super::commands::{ColumnPicker, Cursor, Editing, Filtering};
+use super::commands::{ColumnPicker, Cursor, Editing, Filtering, Hits, Jumping};
 use super::dialog::{Confirm, Picker, Prompt};
 use super::editor::Editor;
 use super::event::Event;
 use super::jobs::Jobs;
 use super::list::List;
 use super::page::Page;
-use super::view::View;
+use super::view::{Order, View};
 use crate::dataset::Row;
 use crate::error::{Error, ErrorKind, Result};
 use crate::review::{Done, Review};
@@ -26,6 +26,8 @@ pub enum Mode {
     #[default]
     Browse,
     Cursor(Cursor),
+    Jump(Jumping),
+    Hits(Hits),
     Edit(Editing),
     Filter(Filtering),
     Prompt(Prompt),
@@ -43,6 +45,8 @@ impl Mode {
         match self {
             Self::Browse => &[Browse, Anywhere],
             Self::Cursor(_) => &[Cursor, Anywhere],
+            Self::Jump(_) => &[Context::Hints, Anywhere],
+            Self::Hits(_) => &[Context::Hits, Anywhere],
             Self::Edit(editing) if editing.is_leaving => &[Unsaved, Anywhere],
             Self::Edit(_) => &[Editor, Typing, Anywhere],
             Self::Filter(_) => &[Filter, Typing, Anywhere],
@@ -88,6 +92,7 @@ pub struct App {
     pub settings: Settings,
     pub size: Size,
     pub view: View,
+    pub order: Order,
     /// The current item. It is tracked by row, never by its position in the view.
     pub row: Option<Row>,
     pub selection: BTreeSet<Row>,
@@ -114,7 +119,8 @@ pub struct App {
 impl App {
     pub fn new(review: Review, settings: Settings, events: Sender<Event>) -> Result<Self> {
         let mut app = Self {
-            view: View::everything(review.index.len()),
+            view: View::everything(0, None),
+            order: None,
             review,
             settings,
             size: Size::new(80, 24),

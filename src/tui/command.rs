@@ -11,6 +11,8 @@ pub enum Context {
     Anywhere,
     Browse,
     Cursor,
+    Hints,
+    Hits,
     /// Any box that takes text.
     Typing,
     Editor,

@@ -4,17 +4,22 @@
 use std::ops::Range;
 
 use ratatui::layout::Rect;
+use unicode_width::UnicodeWidthStr;
 
 use super::app::Tone;
-use super::page::Page;
+use super::page::{Digit, Page};
 use super::screen::wrapped;
 use crate::model::Schema;
+
+pub const LONGEST_LABEL: usize = 24;
 
 #[derive(Default)]
 pub struct Footer {
     pub notes: Vec<(Tone, String)>,
     /// Which of the item's spans are listed.
     pub spans: Range<usize>,
+    /// What the digit keys stand for, by line.
+    pub legend: Vec<Range<usize>>,
     /// With its rule.
     pub height: u16,
 }
@@ -30,10 +35,31 @@ impl Footer {
         let listed = page.item.spans.len().min(room);
         let first = page.span.unwrap_or(0).saturating_sub(listed / 2).min(page.item.spans.len() - listed);
         // Where marking is the job, the room is kept free, so that marking never hides a line.
-        let lines = notes.len() + if schema.asks_spans { room } else { listed };
+        let legend = legend(page, schema, width);
+        let lines = legend.len() + notes.len() + if schema.asks_spans { room } else { listed };
         let height = if lines == 0 || pane.height < 6 { 0 } else { lines as u16 + 1 };
-        Self { notes, spans: first..first + listed, height }
+        Self { notes, legend, spans: first..first + listed, height }
     }
+}
+
+fn legend(page: &Page, schema: &Schema, room: u16) -> Vec<Range<usize>> {
+    let mut lines: Vec<Range<usize>> = Vec::new();
+    let mut used = 0;
+    let names = page.digits.iter().filter_map(Digit::name).filter(|_| page.features.is_empty());
+    for (position, name) in
+        names.enumerate().filter(|_| schema.asks_spans || schema.class.is_some() || !schema.labels.is_empty())
+    {
+        let needed = name.width().min(LONGEST_LABEL) + 4;
+        match lines.last_mut().filter(|_| used + needed <= usize::from(room) + 2) {
+            Some(line) => (line.end, used) = (position + 1, used + needed),
+            None => {
+                lines.push(position..position + 1);
+                used = needed;
+            }
+        }
+    }
+    lines.truncate(3);
+    lines
 }
 
 fn notes(page: &Page) -> Vec<(Tone, String)> {

@@ -8,6 +8,7 @@ mod draw;
 mod editor;
 mod event;
 mod footer;
+mod hints;
 mod jobs;
 mod key;
 mod list;

@@ -29,6 +29,7 @@ impl App {
         let is_on_list = self.regions().list.contains(place);
         match &mut self.mode {
             Mode::Help { .. } => return self.scroll_help(direction * WHEEL_LINES),
+            Mode::Hits(_) => return self.step_hits(direction),
             Mode::Browse if is_on_list => return self.step(direction),
             mode => {
                 if let Mode::Edit(editing) = mode {
@@ -38,7 +39,7 @@ impl App {
                 panes.filter(|pane| pane.area.contains(place)).for_each(|pane| pane.scroll_by(direction * WHEEL_LINES));
             }
         }
-        Ok(())
+        self.refresh_hints()
     }
 
     fn click(&mut self, place: Position) -> Result<()> {

@@ -105,6 +105,7 @@ theme!(
     selection,
     cursor,
     hint,
+    other_hint,
     hit,
     added,
     removed,

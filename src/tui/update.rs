@@ -36,7 +36,8 @@ impl App {
 
     pub fn resize(&mut self, size: Size) {
         self.size = size;
-        self.finish_step(Ok(()));
+        let outcome = self.refresh_hints();
+        self.finish_step(outcome);
         self.run_waiting();
     }
 

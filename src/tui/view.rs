@@ -2,34 +2,47 @@
 //!
 //! A verdict does not take an item out of the view, so `k` always leads back to what was just decided.
 
+use std::sync::Arc;
+
 use crate::dataset::Row;
 use crate::query::Query;
+
+/// Each row's rank, where the view is not in file order.
+pub type Order = Option<Arc<[u32]>>;
 
 #[derive(Clone, Debug)]
 pub struct View {
     pub query: Query,
-    /// In file order. `None` is every row.
+    /// `None` is every row, in file order.
     rows: Option<Vec<Row>>,
     total: usize,
+    order: Order,
     /// Of the review, when the filter ran.
     pub version: i64,
 }
 
 impl View {
-    pub fn everything(total: usize) -> Self {
-        Self { query: Query::everything(), rows: None, total, version: 0 }
+    pub fn everything(total: usize, order: Order) -> Self {
+        let mut view = Self { query: Query::everything(), rows: None, total, order, version: 0 };
+        if view.order.is_some() {
+            view.extend((0..total as Row).collect());
+        }
+        view
     }
 
-    pub fn filtered(query: Query, version: i64) -> Self {
-        Self { query, rows: Some(Vec::new()), total: 0, version }
+    /// Empty, for the filter to fill.
+    pub fn filtered(query: Query, version: i64, order: Order) -> Self {
+        Self { query, rows: Some(Vec::new()), total: 0, order, version }
     }
 
     pub fn is_filtered(&self) -> bool {
-        self.rows.is_some()
+        !self.query.is_empty()
     }
 
     pub fn extend(&mut self, more: Vec<Row>) {
-        self.rows.get_or_insert_default().extend(more);
+        let rows = self.rows.get_or_insert_default();
+        rows.extend(more);
+        self.order.iter().for_each(|order| rows.sort_by_key(|&row| order[row as usize]));
     }
 
     pub fn len(&self) -> usize {
@@ -45,7 +58,10 @@ impl View {
 
     pub fn position(&self, row: Row) -> Option<usize> {
         match &self.rows {
-            Some(rows) => rows.binary_search(&row).ok(),
+            Some(rows) => {
+                let rank = |&row: &Row| self.order.as_ref().map_or(row, |order| order[row as usize]);
+                rows.binary_search_by_key(&rank(&row), rank).ok()
+            }
             None => Some(row as usize).filter(|&position| position < self.total),
         }
     }

@@ -4,6 +4,7 @@
 //! `v` `e` selects `chest`. With no anchor, Enter marks the word under the head.
 
 use super::dialogs;
+use super::spans::Purpose;
 use crate::error::{Error, Result};
 use crate::text::ByteRange;
 use crate::text::motion::*;
@@ -19,8 +20,16 @@ pub const CURSOR: Topic = Topic {
         command("anchor", "v space", "start the selection, or drop it", toggle_anchor).bar(1, "select"),
         command("mark", "enter", "mark the selection, or the word under the cursor", App::mark_selection)
             .bar(0, "mark"),
+        command("mark-as", "1 2 3 4 5 6 7 8 9", "mark it with that label", |app| {
+            mark_for(app, Purpose::New(Some(app.label_of_digit()?)))
+        }),
+        command("mark-fragment", "+", "add it to the current span as a fragment", |app| {
+            mark_for(app, Purpose::Fragment(app.page()?.span_or_error()?.clone()))
+        })
+        .bar_when(6, "fragment", super::spans::has_span),
         command("unmark", "backspace delete x", "remove the span under the cursor", unmark).bar(4, "remove"),
-        command("swap-ends", "o", "go to the selection's other end", swap_ends),
+        command("swap-ends", "o", "go to the selection's other end", swap_ends)
+            .bar_when(1, "other end", |app| matches!(app.mode, Mode::Cursor(Cursor { anchor: Some(_), .. }))),
         command("cursor-left", "h left", "left", |app| go(app, previous_grapheme)),
         command("cursor-right", "l right", "right", |app| go(app, next_grapheme)),
         command("cursor-down", "j down", "down", |app| go_rows(app, 1)),
@@ -51,6 +60,7 @@ pub struct Cursor {
     pub head: usize,
     pub anchor: Option<usize>,
     pub is_dragging: bool,
+    pub purpose: Purpose,
     /// The column that `j` and `k` return to after a short row.
     pub(in crate::tui) column: Option<usize>,
     pub(in crate::tui) awaiting: Option<Find>,
@@ -98,6 +108,9 @@ impl App {
 
     /// Lets a mode that is waiting for any character have it before the keys do.
     pub fn takes_character(&mut self, character: Option<char>) -> Result<bool> {
+        if let (Mode::Jump(_), Some(letter @ 'a'..='z')) = (&self.mode, character) {
+            return self.type_hint_letter(letter).map(|()| true);
+        }
         let Mode::Cursor(cursor) = &mut self.mode else { return Ok(false) };
         let Some(find) = cursor.awaiting.take() else { return Ok(false) };
         cursor.last_find = character.map(|character| (find, character));
@@ -113,7 +126,7 @@ impl App {
             Error::new("there is only space here").hint("move onto a word, or press v and select some")
         })?;
         leave(self)?;
-        self.mark(vec![range])
+        self.mark(range, cursor.purpose)
     }
 }
 
@@ -122,7 +135,6 @@ fn move_head(app: &mut App, to: impl FnOnce(&Block, &mut Cursor) -> usize) -> Re
     if let Some((_, block)) = page.block(page.focus) {
         cursor.head = to(block, cursor).min(last_grapheme(&block.content));
     }
-    page.span = page.span_at(cursor.head).or(page.span);
     page.reveal(page.focus, cursor.head);
     Ok(())
 }
@@ -178,8 +190,16 @@ fn find_again(app: &mut App) -> Result<()> {
     go(app, |text, head| find(text, head, character))
 }
 
+fn mark_for(app: &mut App, purpose: Purpose) -> Result<()> {
+    if let Mode::Cursor(cursor) = &mut app.mode {
+        cursor.purpose = purpose;
+    }
+    app.mark_selection()
+}
+
 fn unmark(app: &mut App) -> Result<()> {
     let Mode::Cursor(Cursor { head, .. }) = app.mode else { return Ok(()) };
+    leave(app)?;
     let page = app.page_mut()?;
     page.span = Some(page.span_at(head).ok_or_else(|| Error::new("there is no span under the cursor"))?);
     app.remove_span()

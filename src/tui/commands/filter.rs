@@ -60,22 +60,28 @@ impl App {
 
     /// The cursor goes to the first hit, or back to `stay_on` when that is found.
     pub fn run_filter(&mut self, query: Query, stay_on: Option<Row>) {
-        self.view = View::filtered(query.clone(), self.review.version());
+        self.view = View::filtered(query.clone(), self.review.version(), self.order.clone());
         let review = self.review.snapshot();
+        let is_in_file_order = self.order.is_none();
         self.jobs.start(
             Kind::Filter,
             "filtering",
             move |job| {
-                review.select_gradually(&query, &Status::ALL, &job.progress, |rows| {
+                let show = |rows: Vec<Row>| {
                     if !rows.is_empty() {
                         job.send(move |app| {
-                            let first = app.view.get(0).is_none().then(|| rows[0]);
+                            let moves = app.view.get(0).is_none() && stay_on.is_none();
                             app.view.extend(rows);
-                            first.filter(|_| stay_on.is_none()).into_iter().for_each(|row| app.go_to(row));
+                            app.view.get(0).filter(|_| moves).into_iter().for_each(|row| app.go_to(row));
                             Ok(())
                         });
                     }
-                })
+                };
+                // In any other order, the first hit is not known until the last is.
+                match is_in_file_order {
+                    true => review.select_gradually(&query, &Status::ALL, &job.progress, show),
+                    false => review.select(&query, &Status::ALL, &job.progress).map(show),
+                }
             },
             |app, outcome| {
                 if app.position().is_none() && matches!(app.mode, Mode::Browse | Mode::Filter(_)) {
@@ -89,7 +95,7 @@ impl App {
 
     pub fn clear_filter(&mut self) {
         self.jobs.cancel(Kind::Filter);
-        self.view = View::everything(self.review.index.len());
+        self.view = View::everything(self.review.index.len(), self.order.clone());
     }
 
     fn return_unfiltered(&mut self, row: Option<Row>) {

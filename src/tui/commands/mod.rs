@@ -4,10 +4,13 @@ mod columns;
 mod cursor;
 mod dialogs;
 mod edit;
+mod everywhere;
 mod export;
 mod filter;
 mod general;
 mod help;
+mod jump;
+mod labels;
 mod navigate;
 mod notes;
 mod outside_editor;
@@ -19,8 +22,11 @@ mod verdicts;
 pub use columns::ColumnPicker;
 pub use cursor::Cursor;
 pub use edit::Editing;
+pub use everywhere::Hits;
 pub use filter::Filtering;
 pub use help::{HELP_KEY_WIDTH, HELP_WIDTH, HelpLine};
+pub use jump::Jumping;
+pub use spans::Purpose;
 
 use super::command::Topic;
 
@@ -31,10 +37,14 @@ pub const TOPICS: &[Topic] = &[
     edit::EDITING,
     notes::NOTES,
     spans::SPANS,
+    labels::LABELS,
+    everywhere::EVERYWHERE,
     filter::FILTERING,
     export::EXPORTING,
     general::GENERAL,
+    jump::HINTS,
     cursor::CURSOR,
+    everywhere::IN_THE_HITS,
     edit::IN_THE_EDITOR,
     edit::UNSAVED,
     typing::TYPING,

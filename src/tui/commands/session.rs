@@ -7,7 +7,7 @@ use crate::review::{Options, Review};
 use crate::text::phrase::{counted, number};
 use crate::tui::app::{App, Effect, Mode};
 use crate::tui::jobs::Kind;
-use crate::tui::view::View;
+use crate::tui::view::{Order, View};
 
 /// A smaller file is read before anyone could notice.
 const READ_AT_ONCE: u64 = 1 << 20;
@@ -34,7 +34,8 @@ impl App {
                 },
             );
         }
-        self.view = View::everything(self.review.index.len());
+        self.order = self.usual_order();
+        self.clear_filter();
         self.resume()?;
         self.announce();
         let remembered = self.review.remember_mapping();
@@ -44,9 +45,10 @@ impl App {
 
     fn finish_reading(&mut self, index: Index) -> Result<()> {
         self.review.take_index(index)?;
+        self.order = self.usual_order();
         match self.view.is_filtered() {
             true => self.run_filter(self.view.query.clone(), self.row),
-            false => self.view = View::everything(self.review.index.len()),
+            false => self.clear_filter(),
         }
         if self.is_resuming {
             self.resume()?;
@@ -55,6 +57,11 @@ impl App {
         self.page.iter_mut().for_each(|page| page.version = -1);
         self.announce();
         Ok(())
+    }
+
+    /// A note's features follow one another, however the file is sorted.
+    pub fn usual_order(&self) -> Order {
+        self.review.schema().label_from.as_ref().and_then(|_| self.review.index.ranks_by_group()).map(Into::into)
     }
 
     fn resume(&mut self) -> Result<()> {
@@ -92,7 +99,7 @@ impl App {
         let review = Review::open(options)?;
         [Kind::Read, Kind::Filter].into_iter().for_each(|kind| self.jobs.cancel(kind));
         (self.review, self.row, self.page, self.mode) = (review, None, None, Mode::Browse);
-        (self.view, self.list) = (View::everything(0), Default::default());
+        (self.view, self.list) = (View::everything(0, None), Default::default());
         self.selection.clear();
         self.file_has_changed = false;
         self.begin()

@@ -1,6 +1,7 @@
 //! Deciding: one item, a selection or the whole view, and taking it back.
 
-use crate::error::Result;
+use crate::dataset::Row;
+use crate::error::{Error, Result};
 use crate::model::Status;
 use crate::review::{Batch, Done, Review};
 use crate::text::phrase::{counted, heading};
@@ -19,6 +20,8 @@ pub const DECIDING: Topic = Topic {
             .bar_when(1, "reject", has_item),
         command("flag", "f", "flag as unsure, then move on", |app| decide(app, Status::Flagged))
             .bar_when(10, "flag", has_item),
+        command("accept-note", "N", "accept the note's pending features, then move to the next note", accept_note)
+            .bar_when(3, "accept note", |app| app.page.as_ref().is_some_and(|page| !page.features.is_empty())),
         command("reset", "x", "back to pending", |app| decide(app, Status::Pending)),
         command("select", "space", "select the item; a, r, f, x and t then act on the selection", select),
         command("accept-view", "A", "accept every pending item in the view", |app| decide_view(app, Status::Accepted))
@@ -41,14 +44,12 @@ fn is_filtered(app: &App) -> bool {
 }
 
 fn decide(app: &mut App, status: Status) -> Result<()> {
-    let (rows, here) = (app.targets()?, app.row);
+    let rows = app.targets()?;
     let moves_on = app.selection.is_empty() && status != Status::Pending;
     let next = app.position().and_then(|position| app.view.get(position + 1)).filter(|_| moves_on);
     let says_absent =
         moves_on && status == Status::Accepted && app.review.schema().asks_spans && app.page()?.item.spans.is_empty();
-    // The place is stored with the verdict, so that a crash resumes after it.
-    next.into_iter().for_each(|row| app.go_to(row));
-    let done = app.review.decide(&rows, status).inspect_err(|_| here.into_iter().for_each(|row| app.go_to(row)))?;
+    let done = decide_and_go(app, &rows, status, next)?;
     app.selection.clear();
     let mut message = done.map_or_else(|| format!("already {}", status.name()), |done| done.summary);
     if says_absent {
@@ -63,6 +64,30 @@ fn decide(app: &mut App, status: Status) -> Result<()> {
     }
     app.say(message);
     Ok(())
+}
+
+fn accept_note(app: &mut App) -> Result<()> {
+    let page = app.page()?;
+    if page.features.is_empty() {
+        return Err(Error::new("this item is not one of a note's features").hint("a accepts it"));
+    }
+    let pending =
+        page.features.iter().filter(|(_, item)| item.verdict.status == Status::Pending && item.unreadable.is_none());
+    let (rows, absent): (Vec<Row>, usize) =
+        (pending.clone().map(|(row, _)| *row).collect(), pending.filter(|(_, item)| item.spans.is_empty()).count());
+    let done = decide_and_go(app, &rows, Status::Accepted, app.row_after_group())?;
+    let noun = &app.review.schema().item_noun;
+    app.say(done.map_or(format!("no {noun} was pending"), |_| {
+        format!("accepted {}, {absent} of them as absent", counted(rows.len(), noun))
+    }));
+    Ok(())
+}
+
+/// The place is stored with the verdict, so that a crash resumes after it.
+fn decide_and_go(app: &mut App, rows: &[Row], status: Status, next: Option<Row>) -> Result<Option<Done>> {
+    let here = app.row;
+    next.into_iter().for_each(|row| app.go_to(row));
+    app.review.decide(rows, status).inspect_err(|_| here.into_iter().for_each(|row| app.go_to(row)))
 }
 
 fn select(app: &mut App) -> Result<()> {
@@ -80,11 +105,9 @@ fn decide_view(app: &mut App, status: Status) -> Result<()> {
         Kind::Task,
         "counting",
         move |job| {
-            review.batch(
-                view.rows().filter(|&row| review.verdict(row).status == Status::Pending).collect(),
-                status,
-                &job.progress,
-            )
+            let mut rows: Vec<Row> = view.rows().filter(|&row| review.verdict(row).status == Status::Pending).collect();
+            rows.sort_unstable();
+            review.batch(rows, status, &job.progress)
         },
         |app, batch| batch.map(|batch| confirm(app, batch)),
     );

@@ -43,6 +43,9 @@ pub fn draw(app: &App, regions: &Regions, buffer: &mut Buffer) -> Option<Positio
             draw_message("Save your changes? y/n", theme.accent, theme, line, buffer)
         }
         (_, Some((tone, message))) => draw_message(message, tone_style(*tone, theme), theme, line, buffer),
+        (Mode::Jump(jumping), None) => {
+            super::hints::draw_guide(app.page.as_ref()?, jumping, theme, Pen::new(buffer, line))
+        }
         (_, None) if !app.waiting.is_empty() => {
             draw_message("waiting for the rest of the file; Esc cancels", theme.muted, theme, line, buffer)
         }

@@ -6,9 +6,11 @@ use ratatui::style::Style;
 
 use super::bottom::tone_style;
 use super::pen::{Pen, width};
+use crate::text::layout::excerpt;
 use crate::text::phrase::{counted, unhyphenated};
 use crate::tui::app::App;
-use crate::tui::page::Page;
+use crate::tui::footer::LONGEST_LABEL;
+use crate::tui::page::{Digit, Page};
 
 pub fn draw(app: &App, page: &Page, area: Rect, buffer: &mut Buffer) {
     let theme = &app.settings.theme;
@@ -32,6 +34,19 @@ pub fn draw(app: &App, page: &Page, area: Rect, buffer: &mut Buffer) {
     pen.put(&"─".repeat(pen.room().into()), theme.border);
 
     let mut rows = rows.map(|row| Rect { x: row.x + 2, width: row.width.saturating_sub(3), ..row });
+    for (digits, row) in page.footer.legend.iter().zip(&mut rows) {
+        let mut pen = Pen::new(buffer, row);
+        for position in digits.clone() {
+            let digit = &page.digits[position];
+            let (gap, style) = match digit {
+                Digit::Label(label) => (" ", theme.label(page.colour_of(label))),
+                Digit::Class(class) if page.item.class.as_ref() == Some(class) => ("▸", theme.current_row),
+                _ => (" ", Style::new()),
+            };
+            pen.put(&(position + 1).to_string(), theme.accent).put(gap, theme.accent);
+            pen.put(&excerpt(digit.name().unwrap_or(""), LONGEST_LABEL), style).skip(2);
+        }
+    }
     for ((tone, note), row) in page.footer.notes.iter().zip(&mut rows) {
         Pen::new(buffer, row).put(note, tone_style(*tone, theme));
     }
@@ -44,12 +59,14 @@ pub fn draw(app: &App, page: &Page, area: Rect, buffer: &mut Buffer) {
             .put(if span.recheck { "?" } else { " " }, theme.flagged);
         pen.column(&span.place(), place_width, theme.muted).skip(2);
         if page.item.own_label.as_ref() != Some(&span.label) {
-            pen.put(&crate::text::layout::excerpt(&span.label, 24), theme.label(page.colour_of(&span.label))).skip(1);
+            pen.put(&excerpt(&span.label, LONGEST_LABEL), theme.label(page.colour_of(&span.label))).skip(1);
         }
         pen.fit(&span.quote, if is_current { theme.strong } else { Style::new() });
     }
-    if let Some(row) = rows.next().filter(|_| spans.is_empty() && page.item.unreadable.is_none()) {
+    if let Some(row) =
+        rows.next().filter(|_| spans.is_empty() && app.review.schema().asks_spans && page.item.unreadable.is_none())
+    {
         let state = if page.item.spans_answered { "No span here." } else { "Not annotated yet." };
-        Pen::new(buffer, row).fit(&format!("{state} v marks one."), theme.muted);
+        Pen::new(buffer, row).fit(&format!("{state} s marks one."), theme.muted);
     }
 }

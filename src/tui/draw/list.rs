@@ -8,14 +8,20 @@ use super::pen::Pen;
 use crate::model::{Item, Status};
 use crate::text::phrase::{heading, unhyphenated};
 use crate::tui::app::App;
-use crate::tui::page::Page;
+use crate::tui::page::{Digit, Page};
 
 pub fn draw(app: &App, page: &Page, area: Rect, buffer: &mut Buffer) {
     let theme = &app.settings.theme;
     let mut lines = area.rows();
     let noun = if page.features.is_empty() { "item" } else { &app.review.schema().item_noun };
     if let Some(title) = lines.next() {
-        Pen::new(buffer, title).skip(1).put(&format!("{}s", heading(noun)), theme.muted);
+        let mut pen = Pen::new(buffer, title);
+        pen.skip(1).put(&format!("{}s", heading(noun)), theme.muted);
+        if page.features.iter().any(|(_, item)| item.spans_answered) {
+            let (found, all) =
+                (page.features.iter().filter(|(_, item)| !item.spans.is_empty()).count(), page.features.len());
+            pen.put_right(&format!(" {found} of {all} found, {}% ", (found * 100 + all / 2) / all), theme.muted);
+        }
     }
     let digits = app.review.index.len().max(1).ilog10() as usize + 1;
     for (line, &row) in lines.zip(&app.list.rows) {
@@ -42,6 +48,8 @@ pub fn draw(app: &App, page: &Page, area: Rect, buffer: &mut Buffer) {
         match page.features.iter().find(|(other, _)| *other == row) {
             Some((_, item)) => {
                 let wording = unhyphenated(item.own_label.as_deref().unwrap_or(item.title()));
+                let digit = page.digits.iter().position(|digit| *digit == Digit::Feature(row));
+                pen.put(&digit.map_or("  ".into(), |digit| format!("{} ", digit + 1)), own(theme.muted));
                 pen.put_right(&format!(" {}", span_summary(item)), own(theme.muted)).fit(&wording, text_style);
             }
             None => {

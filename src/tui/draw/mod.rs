@@ -4,6 +4,8 @@ mod bottom;
 mod columns;
 mod footer;
 mod header;
+mod hints;
+mod hits;
 mod list;
 mod pane;
 mod pen;
@@ -29,6 +31,9 @@ pub fn draw(app: &App, buffer: &mut Buffer) -> Option<Position> {
             list::draw(app, page, regions.list, buffer);
             for pane in &page.panes {
                 cursor = pane::draw(app, page, pane, buffer).or(cursor);
+            }
+            if let Mode::Jump(jumping) = &app.mode {
+                hints::draw(page, jumping, &app.settings.theme, buffer);
             }
         }
         (_, None) => draw_nothing(app, regions.list.union(regions.body), buffer),

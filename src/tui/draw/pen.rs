@@ -71,6 +71,16 @@ impl<'b> Pen<'b> {
         self.put(&shown, style).skip(cells.saturating_sub(width(&shown)))
     }
 
+    /// The end of a text, flush right in a column this wide.
+    pub fn put_ending(&mut self, text: &str, cells: u16, style: Style) -> &mut Self {
+        let total = usize::from(width(text));
+        let hidden = total.saturating_sub(cells.into());
+        let mut shown =
+            layout::cells(text, 0..text.len(), usize::MAX).skip_while(|cell| cell.column < hidden).peekable();
+        self.skip(cells - shown.peek().map_or(0, |first| total.saturating_sub(first.column) as u16));
+        shown.fold(self, |pen, cell| pen.cell(&cell, style))
+    }
+
     /// At the right end, which is then no longer room.
     pub fn put_right(&mut self, text: &str, style: Style) -> &mut Self {
         if let Some(left) = self.room.width.checked_sub(width(text)) {

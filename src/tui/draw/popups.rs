@@ -18,6 +18,7 @@ pub fn draw(app: &App, buffer: &mut Buffer) -> Option<Position> {
     let screen = Rect { y: 1, height: buffer.area.height.saturating_sub(2), ..buffer.area };
     match &app.mode {
         Mode::Help { scroll } => draw_help(&app.help_lines(), *scroll, screen, theme, buffer),
+        Mode::Hits(found) => super::hits::draw(app, found, screen, buffer),
         Mode::Pick(picker) => return Some(draw_picker(picker, screen, theme, buffer)),
         _ => {}
     }

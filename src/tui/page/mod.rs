@@ -16,6 +16,23 @@ use crate::text::{ByteRange, Offsets};
 /// A group with more members than this is not a note with its features.
 const MOST_FEATURES: usize = 200;
 
+/// What a digit key stands for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Digit {
+    Label(String),
+    Class(String),
+    Feature(Row),
+}
+
+impl Digit {
+    pub fn name(&self) -> Option<&str> {
+        match self {
+            Self::Label(name) | Self::Class(name) => Some(name),
+            Self::Feature(_) => None,
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct Page {
     pub row: Row,
@@ -28,6 +45,7 @@ pub struct Page {
     pub earlier: Option<Earlier>,
     pub problems: Vec<String>,
     pub labels: Vec<String>,
+    pub digits: Vec<Digit>,
     /// Which of the item's texts the keys act on.
     pub focus: usize,
     /// Which of the item's spans the keys act on.
@@ -62,6 +80,7 @@ impl Page {
             item,
             ..Self::default()
         };
+        page.digits = page.digits(review);
         match old {
             Some(old) if old.row == row && old.item.texts.len() == page.item.texts.len() => {
                 let same_span =
@@ -79,6 +98,20 @@ impl Page {
             None => {}
         }
         Ok(page)
+    }
+
+    /// The dataset's main question has the first digits.
+    fn digits(&self, review: &Snapshot) -> Vec<Digit> {
+        let mut digits: Vec<Digit> = self.features.iter().map(|(row, _)| Digit::Feature(*row)).collect();
+        let labels = self.labels.iter().cloned().map(Digit::Label);
+        let classes = review.classes().into_iter().map(Digit::Class);
+        digits.extend::<Vec<_>>(if review.schema().asks_spans {
+            labels.chain(classes).collect()
+        } else {
+            classes.chain(labels).collect()
+        });
+        digits.truncate(9);
+        digits
     }
 
     /// A source or note shared with the last item stays scrolled to where it was.

@@ -68,7 +68,7 @@ impl Driver {
     pub fn press(&mut self, mut keys: &str) -> &mut Self {
         let mut batch = Vec::new();
         while let Some(first) = keys.chars().next() {
-            let named = keys.strip_prefix('<').and_then(|rest| rest.split_once('>'));
+            let named = keys.strip_prefix('<').and_then(|rest| rest.split_once('>')).filter(|(name, _)| name.len() > 1);
             let (name, rest) = named.unwrap_or(keys.split_at(first.len_utf8()));
             let key = Key::named(name).unwrap();
             batch.push(Input::Key(KeyEvent::new(key.code, key.modifiers)));

@@ -1,6 +1,8 @@
 //! The reviewer driven through its real keymap, with no terminal.
 
 mod driver;
+mod hints;
+mod labels;
 mod marking;
 mod random;
 mod reviewing;

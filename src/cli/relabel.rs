@@ -1,0 +1,23 @@
+//! `curate relabel`
+
+use super::console::{say, with_progress};
+use super::open;
+use crate::error::Result;
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Args {
+    #[command(flatten)]
+    open: open::Args,
+    /// The label to rename
+    old: String,
+    /// Its new name. If that label exists, the two are merged
+    new: String,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let mut review = args.open.open()?;
+    let renaming = with_progress("counting", |progress| review.plan_renaming(&args.old, &args.new, progress))?;
+    say(review.rename_label(&renaming)?.map_or("nothing changed".into(), |done| done.summary));
+    Ok(())
+}
