@@ -80,6 +80,12 @@ impl Snapshot {
         for text in edited.texts.iter_mut().filter(|text| &*text.name == name) {
             text.original = Some(std::mem::replace(&mut text.text, new.to_owned()));
         }
+        // A row of empty cells would be read back as a blank line.
+        if edited.id.iter().chain(edited.texts.iter().map(|text| &text.text)).all(|text| text.trim().is_empty())
+            && !item.title().is_empty()
+        {
+            return Err(Error::new("nothing would be left of this item").hint("reject it instead"));
+        }
         let bytes = self.dataset.table.read_row(self.index.places[row as usize])?;
         let record = self.dataset.decode(&bytes)?;
         let joined = self.dataset.joined_values(row, &record)?.values;

@@ -31,11 +31,12 @@ impl Footer {
             .into_iter()
             .flat_map(|(tone, note)| wrapped(&note, width).into_iter().map(move |line| (tone, line)));
         let notes: Vec<(Tone, String)> = lines.take(usize::from(pane.height / 3)).collect();
-        let room = usize::from(pane.height / 7).clamp(1, 6);
+        let legend = legend(page, schema, width);
+        let strip = usize::from(pane.height / 7).clamp(1, 6) + usize::from(page.features.is_empty());
+        let room = strip.saturating_sub(legend.len()).max(1);
         let listed = page.item.spans.len().min(room);
         let first = page.span.unwrap_or(0).saturating_sub(listed / 2).min(page.item.spans.len() - listed);
         // Where marking is the job, the room is kept free, so that marking never hides a line.
-        let legend = legend(page, schema, width);
         let lines = legend.len() + notes.len() + if schema.asks_spans { room } else { listed };
         let height = if lines == 0 || pane.height < 6 { 0 } else { lines as u16 + 1 };
         Self { notes, legend, spans: first..first + listed, height }

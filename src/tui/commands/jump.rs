@@ -13,11 +13,8 @@ pub const HINTS: Topic = Topic {
     title: "With hints on the words",
     context: Context::Hints,
     commands: &[
-        command("one-word", "enter space", "mark just the first word", one_word).bar_when(
-            0,
-            "just this word",
-            has_first,
-        ),
+        command("one-word", "enter", "mark just the first word", one_word).bar_when(0, "just this word", has_first),
+        command("peek", "space", "hide the hints to read what is under them, or show them again", peek).bar(2, "peek"),
         command("further", "tab", "put the letters on the next 26 words", further).bar_when(1, "further", has_first),
         command("exact", ".", "go on with the cursor, for exact characters", exact).bar_when(
             2,
@@ -38,6 +35,7 @@ pub struct Jumping {
     /// Those that fit the letters typed so far.
     pub hints: Vec<Hint>,
     pub first: Option<Hint>,
+    pub is_peeking: bool,
     page: usize,
 }
 
@@ -63,7 +61,7 @@ impl App {
             self.leave_mode();
             return Err(Error::new("there is no word on screen to mark").hint("v marks any characters"));
         }
-        self.mode = Mode::Jump(Jumping { purpose, hints, first: None, page: 0 });
+        self.mode = Mode::Jump(Jumping { purpose, hints, first: None, is_peeking: false, page: 0 });
         Ok(())
     }
 
@@ -74,6 +72,7 @@ impl App {
 
     pub fn type_hint_letter(&mut self, letter: char) -> Result<()> {
         let (Mode::Jump(jumping), Some(page)) = (&mut self.mode, &mut self.page) else { return Ok(()) };
+        jumping.is_peeking = false;
         let typed = |hint: &Hint| Some(Hint { letters: hint.letters.strip_prefix(letter)?.to_owned(), ..hint.clone() });
         let fitting: Vec<Hint> = jumping.hints.iter().filter_map(typed).collect();
         match (fitting.as_slice(), &jumping.first) {
@@ -101,6 +100,13 @@ fn finish(app: &mut App, end: usize) -> Result<()> {
 fn one_word(app: &mut App) -> Result<()> {
     let Mode::Jump(Jumping { first: Some(first), .. }) = &app.mode else { return Ok(()) };
     finish(app, first.word.end)
+}
+
+fn peek(app: &mut App) -> Result<()> {
+    if let Mode::Jump(jumping) = &mut app.mode {
+        jumping.is_peeking ^= true;
+    }
+    Ok(())
 }
 
 fn further(app: &mut App) -> Result<()> {

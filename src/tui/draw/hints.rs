@@ -8,6 +8,7 @@ use super::pen::{self, Pen, width};
 use crate::text::layout::excerpt;
 use crate::text::motion::previous_grapheme;
 use crate::text::phrase::unhyphenated;
+use crate::text::words::is_ideograph;
 use crate::tui::commands::{Jumping, Purpose};
 use crate::tui::hints::Hint;
 use crate::tui::page::Page;
@@ -28,22 +29,35 @@ fn place(page: &Page, hint: &Hint, next: Option<&Hint>, is_end: bool) -> Option<
     }
     let last = previous_grapheme(&block.content, hint.word.end);
     let end = pane.position(block, last)?;
-    let has_gap = block.content[hint.word.end..].chars().next().is_none_or(|c| !c.is_alphanumeric());
+    let has_gap = !block.content[hint.word.end..].starts_with(char::is_alphanumeric)
+        && !block.content[last..].starts_with(is_ideograph);
     Some(Rect { x: end.x + if has_gap { width(&block.content[last..hint.word.end]) } else { 0 }, y: end.y, ..at })
 }
 
 pub fn draw(page: &Page, jumping: &Jumping, theme: &Theme, buffer: &mut Buffer) {
-    for (position, hint) in jumping.hints.iter().enumerate() {
-        let Some(area) = place(page, hint, jumping.hints.get(position + 1), jumping.first.is_some()) else { continue };
+    let placed = jumping.hints.iter().enumerate().filter(|_| !jumping.is_peeking).filter_map(|(position, hint)| {
+        Some((hint, place(page, hint, jumping.hints.get(position + 1), jumping.first.is_some())?))
+    });
+    let placed: Vec<(&Hint, Rect)> = placed.collect();
+    let rows = placed.first().zip(placed.last()).map(|(first, last)| (first.1.y, last.1.y));
+    let (mut previous, mut is_alternate) = (Rect::default(), false);
+    for (hint, mut area) in placed {
+        // A letter would hide a whole ideograph, so the last letter to type goes above or below it.
+        if hint.letters.len() == 1 && page.item.texts[hint.text].text[hint.word.clone()].starts_with(is_ideograph) {
+            area.y = match rows {
+                Some((top, _)) if area.y == top => top.saturating_sub(1),
+                Some((_, bottom)) if area.y == bottom => bottom + 1,
+                _ => area.y,
+            };
+        }
         // Half of a wide character cannot stay.
-        let covers_half =
-            buffer.cell((area.right().saturating_sub(1), area.y)).is_some_and(|cell| width(cell.symbol()) > 1);
-        pen::clear(buffer, Rect { width: area.width + u16::from(covers_half), ..area }, theme.base);
-        // Neighbours differ, as on ideographs the hints touch.
-        Pen::new(buffer, area).put(
-            &hint.letters,
-            if position % 2 == 0 || jumping.first.is_some() { theme.hint } else { theme.other_hint },
-        );
+        let is_wide = |x: u16| buffer.cell((x, area.y)).is_some_and(|cell| width(cell.symbol()) > 1);
+        let (left, right) =
+            (u16::from(area.x > 0 && is_wide(area.x - 1)), u16::from(is_wide(area.right().saturating_sub(1))));
+        pen::clear(buffer, Rect { x: area.x - left, width: left + area.width + right, ..area }, theme.base);
+        is_alternate = !is_alternate && (previous.right(), previous.y) == (area.x, area.y);
+        Pen::new(buffer, area).put(&hint.letters, if is_alternate { theme.other_hint } else { theme.hint });
+        previous = area;
     }
 }
 

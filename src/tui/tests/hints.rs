@@ -11,10 +11,12 @@ impl Driver {
     /// The hint letters drawn in the cells from a byte of the first text on.
     fn hint_at(&self, at: usize, skip: u16) -> String {
         let (pane, block) = self.app.page().unwrap().block(0).unwrap();
-        let (place, buffer, theme) = (pane.position(block, at).unwrap(), self.buffer(), &self.app.settings.theme);
+        let (mut place, buffer, theme) = (pane.position(block, at).unwrap(), self.buffer(), &self.app.settings.theme);
+        let is_hint = |y: &u16| [theme.hint.bg, theme.other_hint.bg].contains(&Some(buffer[(place.x + skip, *y)].bg));
+        place.y = [place.y, place.y - 1, place.y + 1].into_iter().find(is_hint).expect("no hint");
         let cells = (place.x + skip..buffer.area.width).map(|x| &buffer[(x, place.y)]);
         let colour = buffer[(place.x + skip, place.y)].bg;
-        assert!([theme.hint.bg, theme.other_hint.bg].contains(&Some(colour)), "no hint at {at} in\n{}", self.screen());
+
         cells.take_while(|cell| cell.bg == colour).map(|cell| cell.symbol()).collect()
     }
 

@@ -60,6 +60,12 @@ fn a_marker_typed_into_a_turn_is_refused_and_the_editor_stays_open() {
 }
 
 #[test]
+fn an_edit_cannot_leave_a_blank_row() {
+    let mut driver = Driver::with_file("a.csv", "instruction,solution\n,old\n");
+    driver.press("e<ctrl-u><ctrl-s>").assert_shows("nothing would be left");
+}
+
+#[test]
 fn editing_a_note_moves_the_spans_of_all_its_features() {
     let mut driver = Driver::open(&sample("notes/train.csv"));
     driver.press("e<ctrl-home>Seen today. <ctrl-s>");
