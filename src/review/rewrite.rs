@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Done, Review, Snapshot};
 use crate::dataset::Row;
 use crate::error::{Error, Result};
-use crate::model::{Answers, Change, Item, Rewrite, Span, Status, Text};
+use crate::model::{Answers, Change, Item, Rewrite, Role, Span, Status, Text};
 use crate::text::Offsets;
 use crate::text::diff::Diff;
 
@@ -36,11 +36,20 @@ impl Snapshot {
         self.join_of(text).is_some()
     }
 
-    /// The rows that show the same joined text as this one: a note's features, say.
+    /// The rows that show the same shared text as this one: a note's features, say.
     pub fn rows_sharing(&self, row: Row, text: &Text) -> Vec<Row> {
         match self.join_of(text).and_then(|join| Some((join, self.index.joined_row(row, join)?))) {
             Some((join, joined)) => {
                 self.rows().filter(|&other| self.index.joined_row(other, join) == Some(joined)).collect()
+            }
+            // A flat file repeats the note in each of its features' rows.
+            None if self.schema().label_from.is_some() && text.role == Role::Text => {
+                let is_same = |other: &Row| {
+                    self.item(*other).is_ok_and(|item| {
+                        item.text(&text.name).is_some_and(|own| own.as_in_file() == text.as_in_file())
+                    })
+                };
+                self.index.group_members(row).into_iter().filter(is_same).collect()
             }
             None => vec![row],
         }

@@ -93,6 +93,14 @@ fn the_features_of_a_note_follow_one_another_in_a_shuffled_file() {
 }
 
 #[test]
+fn a_note_repeated_in_a_flat_file_is_edited_in_all_of_its_rows() {
+    let mut driver =
+        Driver::with_file("train.csv", "pn_num,feature_num,pn_history,feature_text\n1,1,one,A\n1,2,one,B\n2,1,one,A\n");
+    driver.press("e!<ctrl-s>");
+    assert_eq!([0, 1, 2].map(|row| driver.app.review.is_edited(row)), [true, true, false]);
+}
+
+#[test]
 fn digits_give_the_item_its_class() {
     let mapping = Mapping { classes: vec!["urgent".into(), "routine".into()], ..Mapping::default() };
     let mut driver = Driver::with_mapping("a.csv", "text\nchest pain\n", mapping);
