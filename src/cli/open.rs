@@ -15,7 +15,7 @@ const UNREADABLE_ROWS_NAMED: usize = 5;
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Args {
-    /// The dataset: CSV, TSV, JSON Lines or a JSON array
+    /// The dataset: CSV, TSV, JSON Lines, a JSON array or a folder of .txt files
     #[arg(required = true)]
     file: Option<PathBuf>,
     /// The kind of dataset: a built-in preset, or a TOML file of your own

@@ -9,7 +9,7 @@ use crate::model::{Encoding, Field, Mapping, Role, Schema, SpanColumn};
 use crate::text::phrase::{heading, same_name};
 
 const ID_COLUMNS: [&str; 6] = ["id", "uid", "uuid", "row_id", "sample_id", "example_id"];
-/// Where spans go that have no other place: the first that does not already mean something else.
+/// Where spans go that have no other place: the first that a row does not use for something else.
 const SPARE_SPAN_COLUMNS: [&str; 2] = ["spans", "curate_spans"];
 
 pub fn resolve(table: Table, mapping: &Mapping, presets: &[Preset]) -> Result<Dataset> {
@@ -26,7 +26,7 @@ pub fn resolve(table: Table, mapping: &Mapping, presets: &[Preset]) -> Result<Da
         None => presets.iter().find(|preset| fits(preset, &own, &with_given, mapping)).unwrap_or(&custom),
     };
 
-    let mut notices = Vec::new();
+    let mut notices = table.input.provenance.as_ref().map_or_else(Vec::new, |made| made.notices.clone());
     let mut sample = own.clone();
     let joins = join::open_all(&table, &own, given, &preset.joins, mapping, &mut notices)?;
     joins.iter().for_each(|join| sample.extend(&join.sample, &join.columns));
@@ -151,7 +151,7 @@ fn span_columns(spec: Option<&SpanSpec>, own: &Sample) -> Vec<SpanColumn> {
         }
         None => span_list(&spec.list, own),
     }));
-    let spare = SPARE_SPAN_COLUMNS.iter().find_map(|&name| match own.find(name) {
+    let spare = SPARE_SPAN_COLUMNS.iter().filter_map(|&name| match own.find(name) {
         Some(_) => span_list(&[name], own),
         None => Some(SpanColumn::Json { column: name.into(), shape: Default::default() }),
     });

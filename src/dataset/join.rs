@@ -33,7 +33,7 @@ pub struct Join {
 
 /// A file to be joined, before it is known how.
 pub(super) struct Candidate {
-    table: Table,
+    pub table: Table,
     pub sample: Sample,
 }
 
@@ -49,7 +49,7 @@ impl Candidate {
     }
 
     fn lacks<'s>(&self, spec: &'s JoinSpec) -> Option<&'s String> {
-        let mut needed = std::iter::once(spec.key.as_ref().unwrap_or(&spec.on)).chain(&spec.columns);
+        let mut needed = std::iter::once(spec.key_column()).chain(&spec.columns);
         needed.find(|name| self.sample.find(name).is_none())
     }
 
@@ -59,7 +59,7 @@ impl Candidate {
                 .hint("name the right file with --join FILE"));
         }
         let spelled = |name: &String| self.sample.find(name).unwrap_or(name).to_owned();
-        let key = (on.to_owned(), spelled(spec.key.as_ref().unwrap_or(&spec.on)));
+        let key = (on.to_owned(), spelled(spec.key_column()));
         let columns = spec.columns.iter().map(spelled).collect();
         Join::new(self, columns, Some(key), Some(spec.clone()))
     }

@@ -3,6 +3,7 @@
 mod cache;
 mod class;
 mod detect;
+mod expand;
 mod identity;
 mod index;
 mod join;
@@ -26,7 +27,7 @@ pub use write::spans_as_exported;
 
 use crate::error::{Error, Result};
 use crate::format::Table;
-use crate::model::{Mapping, Schema};
+use crate::model::{Mapping, Role, Schema};
 use crate::text::phrase::same_name;
 
 #[derive(Debug)]
@@ -51,7 +52,18 @@ impl Dataset {
             presets.iter().flat_map(Preset::column_names).chain(chosen).any(|known| same_name(known, name))
         };
         let table = Table::open(path, mapping.encoding.as_deref(), &is_known)?;
-        let dataset = detect::resolve(table, mapping, &presets)?;
+        for preset in &presets {
+            if let Some(expanded) = expand::open(&table, preset, mapping)? {
+                return detect::resolve(expanded.table, &expanded.mapping, std::slice::from_ref(preset));
+            }
+        }
+        let dataset = match usual_preset(&table, mapping) {
+            Some(name) => {
+                let mapping = Mapping { preset: Some(name.into()), ..mapping.clone() };
+                detect::resolve(table, &mapping, &[Preset::load(name)?])?
+            }
+            None => detect::resolve(table, mapping, &presets)?,
+        };
         nested::check(&dataset)?;
         Ok(dataset)
     }
@@ -73,6 +85,13 @@ impl Dataset {
     pub fn tables(&self) -> impl Iterator<Item = &Table> {
         std::iter::once(&self.table).chain(self.joins.iter().map(|join| &join.table))
     }
+}
+
+/// The preset that a spooled input goes with, unless the user's choices ask for another job.
+fn usual_preset(table: &Table, mapping: &Mapping) -> Option<&'static str> {
+    let asks_only_classes = mapping.labels.is_empty() && (mapping.class.is_some() || !mapping.classes.is_empty());
+    let is_open = mapping.preset.is_none() && mapping.columns.iter().all(|(role, _)| *role == Role::Text);
+    table.input.provenance.as_ref()?.preset.filter(|_| is_open && !asks_only_classes)
 }
 
 #[cfg(test)]

@@ -27,6 +27,7 @@ pub struct Preset {
     #[serde(rename = "join")]
     pub joins: Vec<JoinSpec>,
     pub spans: Option<SpanSpec>,
+    pub expand: Option<ExpandSpec>,
     pub id: Vec<String>,
     pub group: Vec<String>,
     pub group_noun: Option<String>,
@@ -64,6 +65,29 @@ pub struct JoinSpec {
     pub columns: Vec<String>,
     #[serde(default)]
     pub optional: bool,
+}
+
+impl JoinSpec {
+    pub fn key_column(&self) -> &String {
+        self.key.as_ref().unwrap_or(&self.on)
+    }
+}
+
+/// How one of the joined files, opened by itself, becomes a row for each pairing with another.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ExpandSpec {
+    /// The `file` of the join that is opened, and of the join that it is paired with.
+    pub rows: String,
+    pub by: String,
+    /// The column that both have.
+    pub on: String,
+    /// The file beside them, if any, that already has some of the rows.
+    pub answers: String,
+    pub columns: Vec<String>,
+    /// The column for a new row's id: its two keys, padded to `id_digits` and joined by `_`.
+    pub id: String,
+    pub id_digits: [usize; 2],
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]

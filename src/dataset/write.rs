@@ -36,10 +36,12 @@ impl Dataset {
 
     /// The span columns that differ between an item as read and as reviewed.
     pub fn span_cells(&self, record: &Record, read: &Item, reviewed: &Item) -> Vec<(String, Value<'static>)> {
-        let columns = &self.schema.span_columns;
+        // Writing over a cell that could not be read would lose whatever spans it holds.
+        let columns: Vec<&SpanColumn> =
+            self.schema.span_columns.iter().filter(|column| is_readable(column, record)).collect();
         let main = self.main_text();
         let home = |span: &Span| {
-            let holds = |column: &SpanColumn| match column {
+            let holds = |column: &&SpanColumn| match column {
                 SpanColumn::Locations { .. } => {
                     span.within == main && span.label == reviewed.own_label.as_deref().unwrap_or("")
                 }
@@ -62,7 +64,9 @@ impl Dataset {
             let spans: Vec<Span> = now.iter().filter(|span| home(span) == position).cloned().collect();
             let is_in_use = column.columns().any(|name| record.text(name).is_some_and(|cell| !cell.is_empty()));
             match column {
-                _ if spans.is_empty() && !is_in_use && !(position == 0 && self.schema.asks_spans) => {}
+                _ if spans.is_empty()
+                    && !is_in_use
+                    && !(self.schema.asks_spans && self.schema.span_columns[0] == **column) => {}
                 SpanColumn::Locations { column, quotes } => {
                     let (locations, quoted) = cell::write_locations(&spans);
                     cells.extend(quotes.clone().map(|name| (name, Value::Text(quoted.into()))));
@@ -76,6 +80,14 @@ impl Dataset {
         }
         cells
     }
+}
+
+fn is_readable(column: &SpanColumn, record: &Record) -> bool {
+    let written = column.columns().next().and_then(|name| record.text(name)).filter(|cell| !cell.trim().is_empty());
+    written.is_none_or(|written| match column {
+        SpanColumn::Locations { .. } => cell::read_locations(written, None).is_ok(),
+        SpanColumn::Json { .. } => cell::read_span_list(written).is_ok(),
+    })
 }
 
 /// An item's spans as they read in its export, where turns after a removed one have moved up.

@@ -10,8 +10,10 @@ use tempfile::NamedTempFile;
 use crate::error::{Error, ErrorKind, Result};
 use crate::review::Snapshot;
 
+const INPUT: &str = "the input";
+
 pub struct Guard {
-    /// Each file that must survive, and what it is. The input is first.
+    /// Each file that must survive, and what it is.
     protected: Vec<(PathBuf, &'static str)>,
 }
 
@@ -23,8 +25,15 @@ pub struct Staged {
 
 impl Guard {
     pub fn new(review: &Snapshot, review_path: &Path) -> Self {
-        let mut protected = vec![(review.dataset.path().to_owned(), "the input")];
-        protected.extend(review.dataset.tables().skip(1).map(|table| (table.input.path.clone(), "a joined file")));
+        let mut protected = Vec::from_iter(review.dataset.table.input.paths().map(|path| (path.to_owned(), INPUT)));
+        protected.extend(
+            review
+                .dataset
+                .tables()
+                .skip(1)
+                .flat_map(|table| table.input.paths())
+                .map(|path| (path.to_owned(), "a joined file")),
+        );
         protected.push((review_path.to_owned(), "the review"));
         protected.push((format!("{}-journal", review_path.display()).into(), "the review"));
         Self { protected }
@@ -42,7 +51,7 @@ impl Guard {
     /// Catches `>> input.csv`.
     pub fn check_standard_output(&self) -> Result<()> {
         let stdout = Handle::stdout().ok();
-        let is_stdout = |path: &Path| stdout.is_some() && Handle::from_path(path).ok() == stdout;
+        let is_stdout = |path: &Path| stdout.is_some() && path.is_file() && Handle::from_path(path).ok() == stdout;
         self.protected
             .iter()
             .find(|(path, _)| is_stdout(path))
@@ -50,9 +59,9 @@ impl Guard {
     }
 
     pub fn check(&self, path: &Path) -> Result<()> {
+        let target = resolved(path);
         let is_it = |other: &Path| {
-            resolved(other) == resolved(path)
-                || (path.is_file() && same_file::is_same_file(other, path).unwrap_or(false))
+            resolved(other) == target || (path.is_file() && same_file::is_same_file(other, path).unwrap_or(false))
         };
         if let Some((_, what)) = self.protected.iter().find(|(other, _)| is_it(other)) {
             return Err(Self::refusal(path.display(), what));
@@ -91,12 +100,14 @@ impl Guard {
         Ok(Staged { file: Some(file), path })
     }
 
-    /// As private as the file it replaces, or else as the input.
+    /// As private as the file it replaces, or else as the most private file of the input.
     #[cfg(unix)]
     fn set_permissions(&self, file: &File, path: &Path) -> std::io::Result<()> {
         use std::os::unix::fs::PermissionsExt;
-        let model = path.metadata().or_else(|_| self.protected[0].0.metadata());
-        let mode = model.map_or(0, |metadata| metadata.permissions().mode());
+        let mode_of = |path: &Path| path.metadata().map(|metadata| metadata.permissions().mode());
+        let inputs = self.protected.iter().filter(|(_, what)| *what == INPUT);
+        let mode =
+            mode_of(path).unwrap_or_else(|_| inputs.fold(!0, |mode, (input, _)| mode & mode_of(input).unwrap_or(0)));
         file.set_permissions(PermissionsExt::from_mode(mode & 0o664 | 0o600)).or_else(|error| match error.kind() {
             // Some network shares have no permissions to set.
             std::io::ErrorKind::PermissionDenied | std::io::ErrorKind::Unsupported => Ok(()),

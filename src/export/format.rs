@@ -72,8 +72,9 @@ impl Format {
                 Container::Delimited { dialect, .. } => [Dialect::new(b','), Dialect::new(b'\t')].contains(dialect),
                 Container::Json(shape) => *shape != Shape::Stream,
             };
-        let by_extension =
-            out.filter(|out| out.extension() != table.input.path.extension()).and_then(Self::of_extension);
+        let by_extension = out
+            .filter(|out| table.input.is_spooled() || out.extension() != table.input.path.extension())
+            .and_then(Self::of_extension);
         match named {
             Some(named) => Some(named).filter(|&named| named != Self::of(table) || !is_standard),
             None => by_extension.filter(|&format| format != Self::of(table)),

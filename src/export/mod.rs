@@ -56,7 +56,7 @@ pub fn export_rows(
 ) -> Result<Report> {
     let table = &review.dataset.table;
     let conversion = Format::conversion(table, request.format, request.out.as_deref());
-    if conversion.is_some() {
+    if conversion.is_some() || table.input.is_spooled() {
         rows.retain(|&row| !review.is_unreadable(row));
     }
     let format = conversion.unwrap_or(Format::of(table));

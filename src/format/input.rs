@@ -3,6 +3,7 @@
 //! It is never mapped into memory: a mapped file that someone truncates kills the process.
 
 use std::fs::File;
+use std::hash::{Hash, Hasher};
 use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -10,6 +11,7 @@ use std::time::SystemTime;
 use encoding_rs::{DecoderResult, Encoding, UTF_8};
 use positioned_io::ReadAt;
 
+use super::Provenance;
 use super::scan::count_lines;
 use crate::error::{Error, Result};
 
@@ -35,6 +37,17 @@ impl Stamp {
         Ok(Self { length: metadata.len(), modified: metadata.modified().ok(), inode_changed })
     }
 
+    /// One stamp for several files, which changes when any of them does, or the list.
+    pub(super) fn of_all(files: &[(PathBuf, Self)]) -> Self {
+        let mut hasher = xxhash_rust::xxh3::Xxh3::new();
+        files.hash(&mut hasher);
+        Self {
+            length: files.iter().map(|(_, stamp)| stamp.length).sum(),
+            modified: files.iter().filter_map(|(_, stamp)| stamp.modified).max(),
+            inode_changed: (hasher.finish(), 0, 0),
+        }
+    }
+
     /// File times are coarse, so a file written a moment ago can change again under the same stamp.
     pub fn is_settled(&self) -> bool {
         self.modified.and_then(|time| time.elapsed().ok()).is_none_or(|age| age.as_millis() > 50)
@@ -47,6 +60,8 @@ pub struct Input {
     pub stamp: Stamp,
     /// How the file on disk is encoded.
     pub encoding: &'static Encoding,
+    /// What the rows were made from, if they are [spooled](super::Spool).
+    pub provenance: Option<Provenance>,
     /// The file itself, or its UTF-8 form in a temporary file that has no name.
     file: File,
     length: u64,
@@ -66,7 +81,21 @@ impl Input {
             file = transcoded(file, path, encoding)?;
         }
         let length = file.metadata().map_err(failed)?.len();
-        Ok(Self { path: path.to_owned(), stamp, encoding, file, length })
+        Ok(Self { path: path.to_owned(), stamp, encoding, provenance: None, file, length })
+    }
+
+    pub(super) fn spooled(path: PathBuf, stamp: Stamp, file: File, provenance: Provenance) -> io::Result<Self> {
+        let length = file.metadata()?.len();
+        Ok(Self { path, stamp, encoding: UTF_8, provenance: Some(provenance), file, length })
+    }
+
+    pub fn is_spooled(&self) -> bool {
+        self.provenance.is_some()
+    }
+
+    /// The path that the user named, then each file that was spooled.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        std::iter::once(self.path.as_path()).chain(self.provenance.iter().flat_map(Provenance::sources))
     }
 
     /// The file's name without its folder, as messages give it.
@@ -93,7 +122,10 @@ impl Input {
     }
 
     pub fn has_changed(&self) -> bool {
-        Stamp::of(&self.path).ok().as_ref() != Some(&self.stamp)
+        match &self.provenance {
+            Some(provenance) => provenance.has_changed(),
+            None => Stamp::of(&self.path).ok().as_ref() != Some(&self.stamp),
+        }
     }
 
     pub fn changed(&self) -> Error {
@@ -102,7 +134,10 @@ impl Input {
     }
 
     pub fn place(&self, line: u64) -> String {
-        format!("{}, line {line}", self.name())
+        match &self.provenance {
+            Some(provenance) => provenance.place(line).cloned().unwrap_or_else(|| self.name()),
+            None => format!("{}, line {line}", self.name()),
+        }
     }
 }
 

@@ -2,14 +2,17 @@
 
 pub mod cell;
 pub mod delimited;
+mod folder;
 mod header;
 mod input;
 pub mod json;
 mod record;
 mod scan;
+mod spool;
 mod table;
 
 pub use input::{Input, Stamp};
 pub use record::{Cell, Record, Value, splice};
 pub use scan::{Block, RowPlace};
+pub use spool::{Provenance, Spool};
 pub use table::{Container, Table};

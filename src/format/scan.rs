@@ -13,7 +13,7 @@ use crate::text::ByteRange;
 /// Small, so that the first screen comes from the first block at once.
 const FIRST_BLOCK: usize = 64 << 10;
 const BLOCK: usize = 512 << 10;
-const LONGEST_ROW: usize = 64 << 20;
+pub(super) const LONGEST_ROW: usize = 64 << 20;
 
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum Scan {
@@ -85,6 +85,10 @@ impl Block {
     }
 }
 
+pub(super) fn too_long() -> Error {
+    Error::new(format!("a row is longer than the limit of {} MB", LONGEST_ROW >> 20))
+}
+
 pub(super) fn count_lines(bytes: &[u8], line_end: u8) -> u64 {
     memchr::memchr_iter(line_end, bytes).count() as u64
 }
@@ -148,8 +152,7 @@ impl Table {
                 return Ok(Block { start, first_line, first_row, line_end: self.line_end, bytes, rows, is_last });
             }
             if size >= LONGEST_ROW {
-                let error = Error::new(format!("a row is longer than the limit of {} MB", LONGEST_ROW >> 20));
-                return Err(fail(0, error.hint("look for a quote that never closes, or split the row")));
+                return Err(fail(0, too_long().hint("look for a quote that never closes, or split the row")));
             }
             size = (size * 4).min(LONGEST_ROW);
         }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::delimited::Dialect;
 use super::scan::count_lines;
-use super::{Input, Record, RowPlace, Value, header, json};
+use super::{Input, Record, RowPlace, Value, folder, header, json};
 use crate::error::{Error, Result};
 use crate::text::ByteRange;
 
@@ -29,6 +29,9 @@ pub struct Table {
 impl Table {
     /// `is_known` recognises column names, which helps to find a header under title rows.
     pub fn open(path: &Path, encoding: Option<&str>, is_known: &dyn Fn(&str) -> bool) -> Result<Self> {
+        if path.is_dir() {
+            return folder::open(path, encoding);
+        }
         Self::new(Input::open(path, encoding)?, is_known)
     }
 
@@ -76,6 +79,9 @@ impl Table {
     }
 
     pub fn decode<'a>(&'a self, bytes: &'a [u8]) -> Result<Record<'a>> {
+        if let Some(fault) = self.input.provenance.as_ref().and_then(|provenance| provenance.fault(bytes)) {
+            return Err(fault.clone());
+        }
         let raw = utf8(bytes)?;
         match &self.container {
             Container::Delimited { dialect, header, .. } => dialect.decode(raw, header),
@@ -115,7 +121,7 @@ impl Table {
     }
 }
 
-fn utf8(bytes: &[u8]) -> Result<&str> {
+pub(super) fn utf8(bytes: &[u8]) -> Result<&str> {
     simdutf8::basic::from_utf8(bytes).map_err(|_| {
         Error::new("the text is not UTF-8")
             .hint("name its encoding, such as --encoding windows-1252, or save it as UTF-8")

@@ -84,7 +84,9 @@ impl Span {
     /// The span after its text was rewritten; `None` if all that it covered is gone.
     /// One that never fitted has no place to move from, and stays as it is.
     pub fn followed(&self, diff: &Diff, old: &Offsets, new: &Offsets) -> Option<Self> {
-        let Some(covered) = old.quote(&self.ranges) else { return Some(self.clone()) };
+        let Some(covered) = old.quote(&self.ranges).filter(|_| self.problem(old).is_none()) else {
+            return Some(self.clone());
+        };
         let follow = |&range: &CharRange| Some(new.chars(&diff.follow(&old.bytes(range)?)?));
         let ranges: Vec<CharRange> = self.ranges.iter().filter_map(follow).collect();
         let now_covered = new.quote(&ranges).filter(|_| !ranges.is_empty())?;

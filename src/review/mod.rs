@@ -45,7 +45,7 @@ pub struct Options {
 impl Options {
     pub fn review_path(&self) -> PathBuf {
         // Going through the components drops a folder's trailing slash.
-        self.review.clone().unwrap_or_else(|| self.input.components().as_path().with_added_extension("curate"))
+        self.review.clone().unwrap_or_else(|| named(&self.input).components().as_path().with_added_extension("curate"))
     }
 }
 
@@ -71,6 +71,7 @@ impl std::ops::Deref for Review {
 impl Review {
     /// Opens at once, with only the first rows of a large file. [`Review::finish_reading`] brings the rest.
     pub fn open(mut options: Options) -> Result<Self> {
+        options.input = named(&options.input);
         let path = options.review_path();
         if same_file::is_same_file(&path, &options.input).unwrap_or(false) {
             return Err(Error::usage("the review cannot be the input itself").hint("give --review another path"));
@@ -125,6 +126,11 @@ impl Review {
         let folder = std::path::absolute(&self.options.input)?.with_file_name("");
         with_paths(self.options.mapping.clone(), |path| Ok(path.strip_prefix(&folder).unwrap_or(path).to_owned()))
     }
+}
+
+/// `.` and `..` by their real names, which the review beside them needs.
+fn named(input: &Path) -> PathBuf {
+    input.file_name().is_none().then(|| input.canonicalize().ok()).flatten().unwrap_or_else(|| input.to_owned())
 }
 
 fn with_paths(mut mapping: Mapping, convert: impl Fn(&Path) -> std::io::Result<PathBuf>) -> Result<Mapping> {

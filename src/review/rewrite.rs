@@ -97,8 +97,13 @@ impl Snapshot {
         }
         let bytes = self.dataset.table.read_row(self.index.places[row as usize])?;
         let record = self.dataset.decode(&bytes)?;
-        let joined = self.dataset.joined_values(row, &record)?.values;
-        self.dataset.edited_cells(&edited, &record, &joined).map(drop)
+        let joined = self.dataset.joined_values(row, &record)?;
+        let join = self.schema().field(&text_of(item, name)?.column).and_then(|field| field.join);
+        if join.is_some_and(|join| self.index.joined_row(row, join).is_none()) {
+            return Err(Error::new(format!("this text has no row to be saved in: {}", joined.problems.join("; ")))
+                .hint("correct that file and reopen, or reject the item"));
+        }
+        self.dataset.edited_cells(&edited, &record, &joined.values).map(drop)
     }
 
     /// Offered until the reviewer says something of the row as it is now.

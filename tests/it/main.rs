@@ -8,7 +8,9 @@
 mod support;
 
 mod bad_input;
+mod bad_spans;
 mod changed_input;
+mod classes;
 mod commands;
 mod export;
 mod properties;
@@ -17,6 +19,7 @@ mod review_file;
 mod reviewing;
 mod saved_files;
 mod scoring;
+mod sources;
 mod span_export;
 mod terminal;
 mod token_export;
