@@ -43,10 +43,11 @@ fn an_edited_note_ships_without_replacing_the_original() {
     let sandbox = Sandbox::with_notes();
     let notes = sandbox.read("patient_notes.csv");
     sandbox.run("export train.csv --where is:any -o flat.jsonl");
-    let edit = |row| sandbox.review("flat.jsonl").rewrite(row, "pn_history", "His mother had a clot").unwrap();
-    edit(3);
-    sandbox.try_run("export flat.jsonl --where is:any --format nbme").exits(1).says("items 3 and 4 have pn_num 00017");
-    edit(2);
+    let mut rows: Vec<String> = sandbox.read("flat.jsonl").lines().map(str::to_owned).collect();
+    rows[3] = rows[3].replace("\"pn_history\":\"", "\"pn_history\":\"x");
+    sandbox.write("torn.jsonl", rows.join("\n"));
+    sandbox.try_run("export torn.jsonl --where is:any --format nbme").exits(1).says("items 3 and 4 have pn_num 00017");
+    sandbox.review("flat.jsonl").rewrite(3, "pn_history", "His mother had a clot").unwrap();
     sandbox.try_run("export flat.jsonl --where is:any --format nbme").exits(2).says("-o FILE");
     sandbox.run("export flat.jsonl --where is:any --format nbme -o out.csv").says("out.patient_notes.csv");
     assert_eq!(marks(sandbox.list("out.csv")), marks(sandbox.list("flat.jsonl")));
