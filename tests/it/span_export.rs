@@ -46,7 +46,10 @@ fn an_edited_note_ships_without_replacing_the_original() {
     let mut rows: Vec<String> = sandbox.read("flat.jsonl").lines().map(str::to_owned).collect();
     rows[3] = rows[3].replace("\"pn_history\":\"", "\"pn_history\":\"x");
     sandbox.write("torn.jsonl", rows.join("\n"));
-    sandbox.try_run("export torn.jsonl --where is:any --format nbme").exits(1).says("items 3 and 4 have pn_num 00017");
+    sandbox
+        .try_run("export torn.jsonl --where is:any --format nbme -o torn.csv")
+        .exits(1)
+        .says("items 3 and 4 have pn_num 00017");
     sandbox.review("flat.jsonl").rewrite(3, "pn_history", "His mother had a clot").unwrap();
     sandbox.try_run("export flat.jsonl --where is:any --format nbme").exits(2).says("-o FILE");
     sandbox.run("export flat.jsonl --where is:any --format nbme -o out.csv").says("out.patient_notes.csv");
