@@ -14,6 +14,7 @@ pub mod format;
 
 pub mod store;
 
+pub mod llm;
 pub mod query;
 
 pub mod dataset;

@@ -1,10 +1,12 @@
 //! The command line. Only this module reads the environment and the home folder.
 
+pub mod config;
 mod console;
 mod decide;
 mod export;
 mod history;
 mod list;
+pub mod model;
 mod open;
 #[cfg(test)]
 mod reference;
@@ -66,6 +68,7 @@ enum Command {
 
 impl Cli {
     fn run(self) -> Result<()> {
+        config::Config::get()?;
         match self.command {
             None => review::run(self.review),
             Some(Command::Stats(args)) => stats::run(args),

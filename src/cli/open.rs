@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::config::Config;
 use super::console::{say, with_progress};
 use crate::dataset::{Cache, Row};
 use crate::error::{Error, Result};
@@ -105,7 +106,11 @@ impl Args {
             input: self.file.unwrap_or_default(),
             review: self.review,
             mapping,
-            reviewer: self.reviewer.or_else(|| whoami::username().ok()).unwrap_or_else(|| "reviewer".into()),
+            reviewer: self
+                .reviewer
+                .or_else(|| Config::get().ok()?.reviewer.clone())
+                .or_else(|| whoami::username().ok())
+                .unwrap_or_else(|| "reviewer".into()),
             cache: Cache {
                 folder: directories::ProjectDirs::from("", "", "curate").map(|folders| folders.cache_dir().to_owned()),
             },

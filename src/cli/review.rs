@@ -2,6 +2,7 @@
 
 use std::io::{self, IsTerminal};
 
+use super::config::{Config, variable};
 use super::console::say;
 use super::open;
 use crate::error::{Error, Result};
@@ -14,18 +15,8 @@ pub struct Args {
     #[command(flatten)]
     open: open::Args,
     /// default, dark, light, or a TOML file of your own
-    #[arg(
-        long,
-        value_name = "NAME|FILE.toml",
-        env = "CURATE_THEME",
-        default_value = "default",
-        help_heading = "Review"
-    )]
-    theme: String,
-}
-
-fn variable(name: &str) -> Option<String> {
-    std::env::var(name).ok().filter(|value| !value.trim().is_empty())
+    #[arg(long, value_name = "NAME|FILE.toml", env = "CURATE_THEME", help_heading = "Review")]
+    theme: Option<String>,
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -36,7 +27,8 @@ pub fn run(args: Args) -> Result<()> {
     };
     let fallback_editor = if cfg!(windows) { "notepad" } else { "vi" };
     let editor = variable("VISUAL").or_else(|| variable("EDITOR")).unwrap_or_else(|| fallback_editor.into());
-    let settings = Settings { theme: Theme::load(&args.theme, colours)?, editor, home: std::env::home_dir() };
+    let theme = args.theme.as_deref().or(Config::get()?.theme.as_deref()).unwrap_or("default");
+    let settings = Settings { theme: Theme::load(theme, colours)?, editor, home: std::env::home_dir() };
     let review = Review::open(args.open.options())?;
     if !io::stdout().is_terminal() || !io::stdin().is_terminal() || variable("TERM").as_deref() == Some("dumb") {
         return Err(Error::new("the reviewer needs a terminal")

@@ -13,6 +13,7 @@ mod changed_input;
 mod classes;
 mod commands;
 mod export;
+mod llm;
 mod properties;
 mod real_data;
 mod review_file;

@@ -1,6 +1,7 @@
 //! What the tests share: a sandbox to run the binary in, and a terminal to watch it on.
 
 mod listed;
+pub mod mock;
 mod notes;
 mod outcome;
 mod sandbox;
@@ -9,6 +10,7 @@ mod terminal;
 use std::path::PathBuf;
 
 pub use listed::Listed;
+pub use mock::Mock;
 pub use notes::TRAIN;
 pub use sandbox::Sandbox;
 pub use terminal::Terminal;

@@ -1,0 +1,118 @@
+//! The user's own settings. They are read from the user's config folder only, never from beside a dataset.
+
+use std::collections::BTreeMap;
+use std::num::{NonZeroU16, NonZeroU32};
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+use std::{fs, io};
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use crate::error::{Error, Result, nearest_name};
+use crate::llm::{Address, Api};
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Config {
+    pub theme: Option<String>,
+    pub reviewer: Option<String>,
+    default_profile: Option<Spanned<String>>,
+    profiles: BTreeMap<String, Profile>,
+    #[serde(skip)]
+    path: PathBuf,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Profile {
+    pub endpoint: Address,
+    pub model: Option<String>,
+    pub api: Option<Api>,
+    /// The name of the environment variable that holds the key.
+    pub key_env: Option<String>,
+    pub temperature: Option<Temperature>,
+    pub max_tokens: Option<NonZeroU32>,
+    pub timeout: Option<NonZeroU32>,
+    pub concurrency: Option<NonZeroU16>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(try_from = "f64")]
+pub struct Temperature(pub f64);
+
+impl TryFrom<f64> for Temperature {
+    type Error = &'static str;
+
+    fn try_from(value: f64) -> Result<Self, Self::Error> {
+        (0.0..=2.0).contains(&value).then_some(Self(value)).ok_or("a temperature is a number from 0 to 2")
+    }
+}
+
+impl std::str::FromStr for Temperature {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        text.parse().unwrap_or(f64::NAN).try_into()
+    }
+}
+
+pub fn folder() -> Option<PathBuf> {
+    directories::ProjectDirs::from("", "", "curate").map(|folders| folders.config_dir().to_owned())
+}
+
+/// An environment variable, unless it is blank.
+pub fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().filter(|value| !value.trim().is_empty())
+}
+
+impl Config {
+    /// Read once. No file is the same as an empty one.
+    pub fn get() -> Result<&'static Self> {
+        static CONFIG: LazyLock<Result<Config>> = LazyLock::new(|| {
+            let Some(path) = folder().map(|folder| folder.join("config.toml")) else { return Ok(Config::default()) };
+            match fs::read_to_string(&path) {
+                Err(error) if error.kind() == io::ErrorKind::NotFound => Config::parse(&path, ""),
+                read => Config::parse(&path, &read.map_err(|error| Error::file("read", &path, error))?),
+            }
+        });
+        CONFIG.as_ref().map_err(Error::clone)
+    }
+
+    pub(super) fn parse(path: &Path, source: &str) -> Result<Self> {
+        let name = path.display().to_string();
+        let mut config: Self = toml::from_str(source).map_err(|error| {
+            let mistake = Error::toml(&name, source, &error);
+            match ["`key`", "`api_key`"].iter().any(|field| error.message().contains(field)) {
+                true => mistake.hint("keep the key in an environment variable, and give its name as key_env"),
+                false => mistake,
+            }
+        })?;
+        config.path = path.to_owned();
+        if let Some(default) = &config.default_profile {
+            let line = 1 + source[..default.span().start].matches('\n').count();
+            config.profile(default.get_ref()).map_err(|error| error.at(format!("{name}, line {line}")))?;
+        }
+        if let Some(file) = config.theme.as_mut().filter(|theme| theme.ends_with(".toml")) {
+            *file = path.with_file_name("").join(&file).display().to_string();
+        }
+        Ok(config)
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn profile(&self, name: &str) -> Result<&Profile> {
+        self.profiles.get(name).ok_or_else(|| {
+            Error::new(format!("there is no profile \"{name}\"")).hint(match self.profiles.is_empty() {
+                true => format!("add [profiles.{name}] to {}", self.path.display()),
+                false => nearest_name(name, self.profiles.keys()),
+            })
+        })
+    }
+
+    pub fn default_profile(&self) -> Option<&Profile> {
+        self.profiles.get(self.default_profile.as_ref()?.get_ref())
+    }
+}
