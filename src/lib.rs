@@ -26,6 +26,8 @@ pub mod predictions;
 pub mod export;
 pub mod metrics;
 
+pub mod regenerate;
+
 pub mod tui;
 
 pub mod cli;

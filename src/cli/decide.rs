@@ -2,7 +2,7 @@
 
 use super::console::{say, with_progress};
 use super::open::{self, Where};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::model::Status;
 use crate::review::verb;
 
@@ -17,13 +17,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args, status: Status) -> Result<()> {
-    // An unset shell variable must not mean "everything".
-    if args.query.trim().is_empty() {
-        return Err(Error::usage("--where is empty").hint("to mean everything, write --where is:any"));
-    }
+    let filter = Where::required(args.query)?;
     let mut review = args.open.open()?;
     let scope = if status == Status::Pending { &Status::ALL[..] } else { &[Status::Pending] };
-    let rows = Where { query: Some(args.query) }.rows(&review, scope)?;
+    let rows = filter.rows(&review, scope)?;
     let batch = with_progress("checking", |progress| review.batch(rows, status, progress))?;
     let done = review.decide_in_bulk(&batch)?;
     let summary = done

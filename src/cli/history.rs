@@ -40,7 +40,11 @@ pub fn log(args: LogArgs) -> Result<()> {
     }
     let zone = TimeZone::system();
     print_lines(log.iter().map(|Operation { sequence, time, reviewer, kind, action }| {
-        let prefix = if *kind == OperationKind::Do { String::new() } else { format!("{}: ", kind.name()) };
+        let prefix = if matches!(kind, OperationKind::Do | OperationKind::Receive) {
+            String::new()
+        } else {
+            format!("{}: ", kind.name())
+        };
         format!("{sequence:>5}  {}  {reviewer}  {prefix}{}", zone.to_datetime(*time).strftime("%F %T"), action.summary)
     }))
 }
@@ -50,5 +54,12 @@ fn as_json(operation: &Operation) -> serde_json::Value {
     let mut ids = roaring::RoaringBitmap::new();
     action.changes.iter().for_each(|change| change.add_ids_to(&mut ids));
     let bulk = action.changes.iter().any(|change| matches!(change, Change::Verdict { to, .. } if to.bulk));
-    json!({"sequence": sequence, "time": time.to_string(), "reviewer": reviewer, "kind": kind.name(), "summary": action.summary, "items": ids.len(), "bulk": bulk})
+    let mut entry = json!({"sequence": sequence, "time": time.to_string(), "reviewer": reviewer, "kind": kind.name(), "summary": action.summary, "items": ids.len(), "bulk": bulk});
+    if let [Change::Candidate { candidate, prompt, .. }] = action.changes.as_slice() {
+        entry["model"] = json!(candidate.model);
+        entry["prompt"] = json!(prompt);
+        entry["prompt_tokens"] = json!(candidate.prompt_tokens);
+        entry["completion_tokens"] = json!(candidate.completion_tokens);
+    }
+    entry
 }

@@ -1,12 +1,15 @@
 //! `curate list`
 
+use std::sync::Arc;
+
 use serde::Serialize;
+use serde_json::json;
 
 use super::console::{data_out, with_progress};
 use super::open::{self, Where};
 use crate::dataset::{Row, spans_as_exported};
 use crate::error::Result;
-use crate::model::{Item, Origin, Role, Span, Status};
+use crate::model::{Candidate, Fate, Item, Origin, Role, Span, Status};
 use crate::review::Snapshot;
 use crate::text::CharRange;
 use crate::text::layout::excerpt;
@@ -40,7 +43,7 @@ pub fn run(args: Args) -> Result<()> {
             now.read_rows(chunk, |raw| {
                 let item = now.item_from(raw.row, raw.bytes)?;
                 match args.json {
-                    true => write_json(&mut bytes, raw.row, &item)?,
+                    true => write_json(&mut bytes, raw.row, &item, now.candidates(raw.row))?,
                     false => bytes.extend(
                         format!(
                             "{:>digits$}  {:8}  {}",
@@ -80,13 +83,15 @@ struct Listed<'i> {
     class: Option<&'i str>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     problems: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    candidates: Vec<serde_json::Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<String>,
 }
 
 #[derive(Serialize)]
 struct ListedText<'i> {
-    name: std::sync::Arc<str>,
+    name: Arc<str>,
     role: Role,
     text: &'i str,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -109,7 +114,13 @@ impl<'i> From<&'i Span> for ListedSpan<'i> {
     }
 }
 
-fn write_json(out: &mut Vec<u8>, row: Row, item: &Item) -> std::io::Result<()> {
+fn candidate_json((candidate, fate): &(Arc<Candidate>, Fate)) -> serde_json::Value {
+    let Candidate { texts, note, model, prompt_tokens, completion_tokens, .. } = &**candidate;
+    let texts: Vec<_> = texts.iter().map(|(name, text)| json!({"name": name, "text": text})).collect();
+    json!({"state": fate, "texts": texts, "note": note, "model": model, "prompt_tokens": prompt_tokens, "completion_tokens": completion_tokens})
+}
+
+fn write_json(out: &mut Vec<u8>, row: Row, item: &Item, candidates: &[(Arc<Candidate>, Fate)]) -> std::io::Result<()> {
     let spans = spans_as_exported(item);
     let texts = item.kept_texts().map(|text| ListedText {
         name: item.exported_name(text),
@@ -129,6 +140,7 @@ fn write_json(out: &mut Vec<u8>, row: Row, item: &Item) -> std::io::Result<()> {
         comment: item.comment.as_deref(),
         bulk: item.verdict.bulk,
         class: item.class.as_deref(),
+        candidates: candidates.iter().map(candidate_json).collect(),
         problems: item.all_problems(),
         error: item.unreadable.as_ref().map(|error| error.one_line()),
     };

@@ -1,15 +1,17 @@
 //! The command line. Only this module reads the environment and the home folder.
 
-pub mod config;
+mod config;
 mod console;
 mod decide;
 mod export;
 mod history;
 mod list;
-pub mod model;
+mod model;
+mod new;
 mod open;
 #[cfg(test)]
 mod reference;
+mod regenerate;
 mod relabel;
 mod review;
 mod score;
@@ -42,6 +44,8 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Start an empty dataset, to be written by hand in the reviewer
+    New(open::Args),
     /// Show what was detected, the progress and the distributions
     Stats(stats::Args),
     /// List items
@@ -52,6 +56,8 @@ enum Command {
     Reject(decide::Args),
     /// Put the items that match a query back to pending; edits and spans stay
     Reset(decide::Args),
+    /// Ask a model for better versions of the items that match a query
+    Regenerate(Box<regenerate::Args>),
     /// Rename a span label in the whole dataset, or merge it into another
     Relabel(relabel::Args),
     /// Take back the last action
@@ -71,11 +77,13 @@ impl Cli {
         config::Config::get()?;
         match self.command {
             None => review::run(self.review),
+            Some(Command::New(args)) => new::run(args),
             Some(Command::Stats(args)) => stats::run(args),
             Some(Command::List(args)) => list::run(args),
             Some(Command::Accept(args)) => decide::run(args, Status::Accepted),
             Some(Command::Reject(args)) => decide::run(args, Status::Rejected),
             Some(Command::Reset(args)) => decide::run(args, Status::Pending),
+            Some(Command::Regenerate(args)) => regenerate::run(*args),
             Some(Command::Relabel(args)) => relabel::run(args),
             Some(Command::Undo(args)) => history::undo(args),
             Some(Command::Redo(args)) => history::redo(args),

@@ -70,6 +70,14 @@ pub struct Where {
 }
 
 impl Where {
+    /// An unset shell variable must not mean "everything".
+    pub fn required(query: String) -> Result<Self> {
+        match query.trim().is_empty() {
+            true => Err(Error::usage("--where is empty").hint("to mean everything, write --where is:any")),
+            false => Ok(Self { query: Some(query) }),
+        }
+    }
+
     pub fn parse(&self, review: &Review) -> Result<Query> {
         let source = self.query.as_deref().unwrap_or("");
         review.query(source).map_err(|error| error.pointing_into(source))

@@ -41,7 +41,7 @@ fn the_key_reference_is_current() {
 fn the_command_reference_is_current() {
     let mut cli = Cli::command();
     cli.build();
-    let lead = "Opens the reviewer. The other commands that take a FILE share its column and review options.";
+    let lead = "Opens the reviewer. The other commands that take a FILE share its column and review options, and those that use a model share its model options.";
     let mut page = format!("{NOTICE}\n# Commands\n\n## curate FILE\n\n{lead}\n{}", option_rows(cli.get_arguments()));
     for command in cli.get_subcommands().filter(|command| command.get_name() != "help") {
         let own =

@@ -4,6 +4,7 @@ use std::io::{self, IsTerminal};
 
 use super::config::{Config, variable};
 use super::console::say;
+use super::model::ModelArgs;
 use super::open;
 use crate::error::{Error, Result};
 use crate::review::Review;
@@ -17,6 +18,8 @@ pub struct Args {
     /// default, dark, light, or a TOML file of your own
     #[arg(long, value_name = "NAME|FILE.toml", env = "CURATE_THEME", help_heading = "Review")]
     theme: Option<String>,
+    #[command(flatten)]
+    model: ModelArgs,
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -28,7 +31,12 @@ pub fn run(args: Args) -> Result<()> {
     let fallback_editor = if cfg!(windows) { "notepad" } else { "vi" };
     let editor = variable("VISUAL").or_else(|| variable("EDITOR")).unwrap_or_else(|| fallback_editor.into());
     let theme = args.theme.as_deref().or(Config::get()?.theme.as_deref()).unwrap_or("default");
-    let settings = Settings { theme: Theme::load(theme, colours)?, editor, home: std::env::home_dir() };
+    let settings = Settings {
+        theme: Theme::load(theme, colours)?,
+        editor,
+        home: std::env::home_dir(),
+        model: args.model.setup()?,
+    };
     let review = Review::open(args.open.options())?;
     if !io::stdout().is_terminal() || !io::stdin().is_terminal() || variable("TERM").as_deref() == Some("dumb") {
         return Err(Error::new("the reviewer needs a terminal")

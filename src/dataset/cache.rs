@@ -47,7 +47,19 @@ impl Cache {
         let (columns, labels, classes, unreadable) = rmp_serde::from_slice(&parts.next::<u8>()?).ok()?;
         let (places, keys, links, groups, joined) =
             (parts.next()?, parts.next()?, parts.next()?, parts.next()?, parts.next()?);
-        Some(Index { places, keys, links, groups, joined, unreadable, columns, labels, classes, is_complete: true })
+        Some(Index {
+            added: Vec::new(),
+            places,
+            keys,
+            links,
+            groups,
+            joined,
+            unreadable,
+            columns,
+            labels,
+            classes,
+            is_complete: true,
+        })
     }
 
     pub fn save_index(&self, dataset: &Dataset, index: &Index) -> Option<()> {

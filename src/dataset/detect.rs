@@ -13,7 +13,8 @@ const ID_COLUMNS: [&str; 6] = ["id", "uid", "uuid", "row_id", "sample_id", "exam
 const SPARE_SPAN_COLUMNS: [&str; 2] = ["spans", "curate_spans"];
 
 pub fn resolve(table: Table, mapping: &Mapping, presets: &[Preset]) -> Result<Dataset> {
-    let own = Sample::of(&table)?;
+    let own =
+        Sample::or_columns(&table, mapping.preset.as_ref().map(|_| presets[0].usual_columns()).unwrap_or_default())?;
     let given: Vec<Candidate> =
         mapping.joins.iter().map(|path| Candidate::open(path, mapping)).collect::<Result<_>>()?;
     let mut with_given = own.clone();

@@ -22,6 +22,8 @@ const MOST_LABELS: usize = 1000;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Index {
     pub places: Vec<RowPlace>,
+    /// Rows written by hand, which follow those that have a place in the file.
+    pub added: Vec<String>,
     /// The content, joined text included, and its occurrence among identical rows.
     pub keys: Vec<u64>,
     /// What ties a changed row to its old version; 0 for a row with nothing to tie it. May be empty.
@@ -44,11 +46,11 @@ pub struct Index {
 
 impl Index {
     pub fn len(&self) -> usize {
-        self.places.len()
+        self.keys.len()
     }
 
     pub fn is_empty(&self) -> bool {
-        self.places.is_empty()
+        self.keys.is_empty()
     }
 
     pub fn group(&self, row: Row) -> Option<u64> {
@@ -80,6 +82,14 @@ impl Index {
     pub fn joined_row(&self, row: Row, join: usize) -> Option<u32> {
         let joins = self.joined.len() / self.len();
         Some(self.joined[row as usize * joins + join]).filter(|&found| found != NO_ROW)
+    }
+
+    pub(super) fn keep_file_rows(&mut self, joins: usize) {
+        let rows = self.places.len();
+        [&mut self.keys, &mut self.links, &mut self.groups].into_iter().for_each(|column| column.truncate(rows));
+        self.joined.truncate(rows * joins);
+        self.unreadable.split_off(&(rows as Row));
+        self.added.clear();
     }
 
     fn note_column(&mut self, position: usize, name: &str) {
@@ -169,41 +179,43 @@ impl Dataset {
         let mut part = Index { is_complete: block.is_last, ..Index::default() };
         let mut line_of = block.line_counter();
         for (row, (place, bytes)) in (block.first_row..).zip(block.rows()) {
-            let decoded = self.decode(bytes).and_then(|record| Ok((identity::of_cells(&record.cells)?, record)));
-            let (own, record) = decoded.unwrap_or_else(|_| {
-                part.unreadable.insert(row as Row, line_of(place));
-                (xxh3_64(bytes), Record::default())
-            });
-            let mut key = own;
-            for join in &self.joins {
-                let found = join.row_for(&record, row).ok();
-                key = key.wrapping_add(found.map_or(0, |found| join.hashes[found as usize]));
-                part.joined.push(found.unwrap_or(NO_ROW));
-            }
-            let hash_of =
-                |column: &String| record.text(column).filter(|value| !value.is_empty()).map_or(0, identity::of_key);
-            // With no id, the row's own cells still link it across a change in a joined file.
-            part.links.extend(self.schema.id.as_ref().map(hash_of).or((!self.joins.is_empty()).then_some(own)));
-            part.groups.extend(self.schema.group.as_ref().map(hash_of));
-            record.cells.iter().enumerate().for_each(|(position, cell)| part.note_column(position, &cell.name));
-            for column in &self.schema.span_columns {
-                if let SpanColumn::Json { column, .. } = column {
-                    let spans =
-                        record.text(column).and_then(|list| cell::read_span_list(list).ok()).unwrap_or_default();
-                    spans
-                        .into_iter()
-                        .filter_map(|span| span.label)
-                        .for_each(|label| note_label(&mut part.labels, label));
-                }
-            }
-            if let Some(column) = &self.schema.class {
-                let joined = record.cell(column).is_none().then(|| self.joined_values(row as Row, &record).ok());
-                let class = self.class_in(&record, &joined.flatten().unwrap_or_default().values);
-                class.into_iter().for_each(|class| note_label(&mut part.classes, class));
-            }
+            self.index_row(&mut part, Some(row), bytes, || line_of(place));
             part.places.push(place);
-            part.keys.push(key);
         }
         part
+    }
+
+    /// `row` is its place in the file, or `None` for the next after those in `part`.
+    pub(super) fn index_row(&self, part: &mut Index, row: Option<usize>, bytes: &[u8], line: impl FnOnce() -> u64) {
+        let row = row.unwrap_or(part.len());
+        let decoded = self.decode(bytes).and_then(|record| Ok((identity::of_cells(&record.cells)?, record)));
+        let (own, record) = decoded.unwrap_or_else(|_| {
+            part.unreadable.insert(row as Row, line());
+            (xxh3_64(bytes), Record::default())
+        });
+        let mut key = own;
+        for join in &self.joins {
+            let found = join.row_for(&record, row).ok();
+            key = key.wrapping_add(found.map_or(0, |found| join.hashes[found as usize]));
+            part.joined.push(found.unwrap_or(NO_ROW));
+        }
+        let hash_of =
+            |column: &String| record.text(column).filter(|value| !value.is_empty()).map_or(0, identity::of_key);
+        // With no id, the row's own cells still link it across a change in a joined file.
+        part.links.extend(self.schema.id.as_ref().map(hash_of).or((!self.joins.is_empty()).then_some(own)));
+        part.groups.extend(self.schema.group.as_ref().map(hash_of));
+        record.cells.iter().enumerate().for_each(|(position, cell)| part.note_column(position, &cell.name));
+        for column in &self.schema.span_columns {
+            if let SpanColumn::Json { column, .. } = column {
+                let spans = record.text(column).and_then(|list| cell::read_span_list(list).ok()).unwrap_or_default();
+                spans.into_iter().filter_map(|span| span.label).for_each(|label| note_label(&mut part.labels, label));
+            }
+        }
+        if let Some(column) = &self.schema.class {
+            let joined = record.cell(column).is_none().then(|| self.joined_values(row as Row, &record).ok());
+            let class = self.class_in(&record, &joined.flatten().unwrap_or_default().values);
+            class.into_iter().for_each(|class| note_label(&mut part.classes, class));
+        }
+        part.keys.push(key);
     }
 }

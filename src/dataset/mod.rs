@@ -1,5 +1,6 @@
 //! Rows in, items out: presets, column detection, joins and the row index.
 
+mod blank;
 mod cache;
 mod class;
 mod detect;
@@ -26,7 +27,7 @@ pub use standard_names::StandardNames;
 pub use write::spans_as_exported;
 
 use crate::error::{Error, Result};
-use crate::format::Table;
+use crate::format::{Input, Table};
 use crate::model::{Mapping, Role, Schema};
 use crate::text::phrase::same_name;
 
@@ -51,7 +52,14 @@ impl Dataset {
             let chosen = mapping.columns.iter().map(|(_, column)| column);
             presets.iter().flat_map(Preset::column_names).chain(chosen).any(|known| same_name(known, name))
         };
-        let table = Table::open(path, mapping.encoding.as_deref(), &is_known)?;
+        // With a preset to name its columns, an empty file is a dataset waiting for its first item.
+        let table = match mapping.preset.is_some()
+            && path.is_file()
+            && path.metadata().is_ok_and(|metadata| metadata.len() == 0)
+        {
+            true => Table::empty(Input::open(path, None)?),
+            false => Table::open(path, mapping.encoding.as_deref(), &is_known)?,
+        };
         for preset in &presets {
             if let Some(expanded) = expand::open(&table, preset, mapping)? {
                 return detect::resolve(expanded.table, &expanded.mapping, std::slice::from_ref(preset));

@@ -28,10 +28,11 @@ pub struct Joined<'d> {
 }
 
 impl Table {
-    /// Hands over each row's bytes, reading neighbours in one go.
+    /// Hands over each row's bytes, reading neighbours in one go. The `added` rows follow the file's.
     pub fn read_rows(
         &self,
         places: &[RowPlace],
+        added: &[String],
         mut rows: &[Row],
         mut each: impl FnMut(RawRow) -> Result<()>,
     ) -> Result<()> {
@@ -40,9 +41,15 @@ impl Table {
         let end_of = |row: Row| start_of(row + 1).min(places[row as usize].end() + LARGEST_READ);
         let mut buffer = Vec::new();
         while let [first, ..] = rows {
+            if let Some(position) = (*first as usize).checked_sub(places.len()) {
+                each(RawRow { row: *first, bytes: added[position].as_bytes(), gap: b"" })?;
+                rows = &rows[1..];
+                continue;
+            }
             let start = start_of(*first);
             let is_near = |pair: &&[Row]| {
                 pair[0] < pair[1]
+                    && (pair[1] as usize) < places.len()
                     && start_of(pair[1]) - end_of(pair[0]) <= WIDEST_GAP
                     && end_of(pair[1]) - start <= LARGEST_READ
             };

@@ -17,6 +17,11 @@ pub struct Sample {
 
 impl Sample {
     pub fn of(table: &Table) -> Result<Self> {
+        Self::or_columns(table, Vec::new())
+    }
+
+    /// `expected` stands in for the columns of a JSON file that has no rows yet.
+    pub fn or_columns(table: &Table, expected: Vec<String>) -> Result<Self> {
         let mut sample =
             Self { columns: table.header().iter().map(|name| (name.clone(), Vec::new())).collect(), ..Self::default() };
         let mut first_fault = None;
@@ -32,6 +37,9 @@ impl Sample {
             if block.rows().len() > 0 {
                 break;
             }
+        }
+        if sample.columns.is_empty() && first_fault.is_none() {
+            sample.promise(&expected);
         }
         match sample.columns.is_empty() {
             true => Err(first_fault.unwrap_or_else(|| {

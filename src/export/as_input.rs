@@ -15,6 +15,8 @@ use crate::review::Snapshot;
 pub struct Copy<'t> {
     pub table: &'t Table,
     pub places: &'t [RowPlace],
+    /// Rows written by hand.
+    pub added_rows: &'t [String],
     pub rows: &'t [Row],
     pub changes: &'t BTreeMap<Row, Cells>,
     /// Columns that a CSV gains.
@@ -27,7 +29,8 @@ pub fn write(review: &Snapshot, rows: &[Row], out: &mut dyn Write, progress: &Pr
     let is_joined = |name: &String| review.dataset.joins.iter().any(|join| join.columns.contains(name));
     changes.values_mut().for_each(|cells| cells.retain(|(name, _)| !is_joined(name)));
     let added = if table.header().is_empty() { Vec::new() } else { added_columns(changes.values(), table.header()) };
-    let copy = Copy { table, places: &review.index.places, rows, changes: &changes, added };
+    let copy =
+        Copy { table, places: &review.index.places, added_rows: &review.index.added, rows, changes: &changes, added };
     out.write_all(&copy.opening()?)?;
     review.in_chunks(rows, progress, |chunk| copy.body(chunk), |bytes| Ok(out.write_all(&bytes)?))?;
     Ok(out.write_all(&copy.closing()?)?)
@@ -44,16 +47,20 @@ impl Copy<'_> {
 
     pub fn opening(&self) -> Result<Vec<u8>> {
         let mut bytes = self.table.opening(&self.added)?;
-        let first = self.places.first().map_or(self.table.input.length(), |place| place.start);
-        bytes.extend(self.read_between(self.table.body_start(), first)?);
+        let end = if self.is_array() { self.table.body_start() } else { self.table.input.length() };
+        let gap = self.read_between(self.table.body_start(), self.places.first().map_or(end, |place| place.start))?;
+        let needs_line_end = gap.is_empty() && self.places.is_empty() && !self.rows.is_empty() && !bytes.is_empty();
+        bytes.extend(if needs_line_end { b"\n".to_vec() } else { gap });
         self.encoded(bytes)
     }
 
     pub fn body(&self, chunk: &[Row]) -> Result<Vec<u8>> {
         let blanks: Cells = self.added.iter().map(|name| (name.clone(), Value::Text("".into()))).collect();
-        let mut bytes =
-            Vec::with_capacity(chunk.iter().map(|&row| self.places[row as usize].length as usize + 2).sum());
-        self.table.read_rows(self.places, chunk, |raw| {
+        let mut bytes = Vec::with_capacity(
+            chunk.iter().filter_map(|&row| self.places.get(row as usize)).map(|place| place.length as usize + 2).sum(),
+        );
+        let line_end = if self.added_rows.is_empty() { "" } else { self.table.line_end()? };
+        self.table.read_rows(self.places, self.added_rows, chunk, |raw| {
             let changed = self.changes.get(&raw.row).map_or(&[][..], Vec::as_slice);
             match (!changed.is_empty() || !blanks.is_empty()).then(|| self.table.decode(raw.bytes).ok()).flatten() {
                 Some(record) => {
@@ -61,9 +68,15 @@ impl Copy<'_> {
                 }
                 None => bytes.extend_from_slice(raw.bytes),
             }
-            // An array's last element is followed by the array's end, not by a comma.
-            if !self.is_array() || self.rows.last() != Some(&raw.row) {
-                bytes.extend_from_slice(raw.gap);
+            let (is_last_written, position) = (self.rows.last() == Some(&raw.row), raw.row as usize);
+            match (self.is_array(), is_last_written) {
+                // An array's last element is followed by the array's end, not by a comma.
+                (true, true) => {}
+                (true, false) if position + 1 >= self.places.len() => bytes.extend(format!(",{line_end}").bytes()),
+                (false, _) if raw.gap.is_empty() && (!is_last_written || position >= self.places.len()) => {
+                    bytes.extend(line_end.bytes())
+                }
+                _ => bytes.extend_from_slice(raw.gap),
             }
             Ok(())
         })?;
@@ -71,10 +84,12 @@ impl Copy<'_> {
     }
 
     pub fn closing(&self) -> Result<Vec<u8>> {
-        match self.places.last().filter(|_| self.is_array()) {
-            Some(last) => self.encoded(self.read_between(last.end(), self.table.input.length())?),
-            None => Ok(Vec::new()),
-        }
+        let after_rows = self.places.last().map_or(self.table.body_start(), RowPlace::end);
+        self.encoded(if self.is_array() {
+            self.read_between(after_rows, self.table.input.length())?
+        } else {
+            Vec::new()
+        })
     }
 
     /// In the input's own encoding.

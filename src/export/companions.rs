@@ -34,7 +34,7 @@ impl Companion<'_> {
             Content::Copied { join, rows, changes } => (join, rows, changes),
             Content::Made(bytes) => return Ok(out.write_all(bytes)?),
         };
-        let copy = Copy { table: &join.table, places: &join.places, rows, changes, added: Vec::new() };
+        let copy = Copy { table: &join.table, places: &join.places, added_rows: &[], rows, changes, added: Vec::new() };
         out.write_all(&copy.opening()?)?;
         rows.chunks(256).try_for_each(|chunk| Ok::<_, Error>(out.write_all(&copy.body(chunk)?)?))?;
         Ok(out.write_all(&copy.closing()?)?)

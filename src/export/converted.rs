@@ -20,7 +20,11 @@ pub fn write(review: &Snapshot, rows: &[Row], format: Format, out: &mut dyn Writ
         out.write_all(opening)?;
         let in_chunk = |chunk: &[Row]| {
             let mut bytes = Vec::with_capacity(
-                chunk.iter().map(|&row| review.index.places[row as usize].length as usize + 128).sum(),
+                chunk
+                    .iter()
+                    .filter_map(|&row| review.index.places.get(row as usize))
+                    .map(|place| place.length as usize + 128)
+                    .sum(),
             );
             each_reviewed_row(review, chunk, |row, members| write_row(&mut bytes, row, members))?;
             Ok(bytes)

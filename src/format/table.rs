@@ -116,6 +116,36 @@ impl Table {
         Ok(bytes)
     }
 
+    /// A new row in this file's format, without its line end.
+    pub fn written(&self, record: &Record) -> String {
+        match &self.container {
+            Container::Delimited { dialect, header, .. } => header
+                .iter()
+                .map(|name| dialect.escape(record.text(name).unwrap_or("")))
+                .collect::<Vec<_>>()
+                .join(&dialect.separator()),
+            Container::Json(_) => record.raw.to_owned(),
+        }
+    }
+
+    /// How the file ends its first line.
+    pub fn line_end(&self) -> Result<&'static str> {
+        let head = self.input.read(0, HEAD)?;
+        let has_crlf = memchr::memchr(b'\n', &head).is_some_and(|at| head[..at].ends_with(b"\r"));
+        Ok(if self.line_end == b'\r' {
+            "\r"
+        } else if has_crlf {
+            "\r\n"
+        } else {
+            "\n"
+        })
+    }
+
+    /// A file with nothing in it yet, as JSON Lines.
+    pub fn empty(input: Input) -> Self {
+        Self { input, container: Container::Json(json::Shape::Lines), body_start: 0, body_line: 1, line_end: b'\n' }
+    }
+
     pub fn body_start(&self) -> u64 {
         self.body_start
     }

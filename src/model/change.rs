@@ -5,7 +5,7 @@ use std::sync::Arc;
 use roaring::RoaringBitmap;
 use serde::{Deserialize, Serialize};
 
-use super::{Span, Status};
+use super::{Candidate, Fate, Span, Status};
 
 /// An item's number within one review. It follows the item's content, not its row.
 pub type RecordId = u32;
@@ -50,6 +50,11 @@ pub enum Change {
     // `None` leaves the file's class.
     Class { id: RecordId, from: Option<String>, to: Option<String> },
     OfferedClass { class: String, added: bool },
+    // The prompt is for the log; the state does not keep it.
+    Candidate { id: RecordId, candidate: Arc<Candidate>, prompt: String, added: bool },
+    Fate { id: RecordId, position: usize, from: Fate, to: Fate },
+    // An item written by hand: its key, and its row as a JSON object.
+    Item { key: u64, row: String, added: bool },
 }
 
 impl Change {
@@ -63,6 +68,11 @@ impl Change {
             Self::Labels { from, to } => Self::Labels { from: to, to: from },
             Self::Class { id, from, to } => Self::Class { id, from: to, to: from },
             Self::OfferedClass { class, added } => Self::OfferedClass { class, added: !added },
+            Self::Candidate { id, candidate, prompt, added } => {
+                Self::Candidate { id, candidate, prompt, added: !added }
+            }
+            Self::Item { key, row, added } => Self::Item { key, row, added: !added },
+            Self::Fate { id, position, from, to } => Self::Fate { id, position, from: to, to: from },
         }
     }
 
@@ -70,10 +80,15 @@ impl Change {
     pub fn add_ids_to(&self, set: &mut RoaringBitmap) {
         match self {
             Self::Verdict { ids, .. } | Self::Tag { ids, .. } => *set |= ids,
-            Self::Rewrite { id, .. } | Self::Spans { id, .. } | Self::Comment { id, .. } | Self::Class { id, .. } => {
+            Self::Candidate { id, .. }
+            | Self::Fate { id, .. }
+            | Self::Rewrite { id, .. }
+            | Self::Spans { id, .. }
+            | Self::Comment { id, .. }
+            | Self::Class { id, .. } => {
                 set.insert(*id);
             }
-            Self::Labels { .. } | Self::OfferedClass { .. } => {}
+            Self::Item { .. } | Self::Labels { .. } | Self::OfferedClass { .. } => {}
         }
     }
 }

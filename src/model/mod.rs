@@ -1,11 +1,13 @@
 //! Plain data and its invariants: what an item is, and what a reviewer can say about one.
 
+mod candidate;
 mod change;
 mod item;
 mod schema;
 mod span;
 mod state;
 
+pub use candidate::{Candidate, Fate};
 pub use change::{Action, Change, LabelSet, RecordId, Rewrite, Verdict};
 pub use item::{Item, Role, Status, Text, Turn};
 pub use schema::{Encoding, Field, Mapping, Schema, SpanColumn, SpanShape};

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use roaring::RoaringBitmap;
 
-use super::{Change, Item, LabelSet, RecordId, Rewrite, Span, Status, Verdict};
+use super::{Candidate, Change, Fate, Item, LabelSet, RecordId, Rewrite, Span, Status, Verdict};
 
 /// The reviewer's layer over one item's row.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -70,6 +70,9 @@ pub struct State {
     bulk: RoaringBitmap,
     tags: BTreeMap<String, RoaringBitmap>,
     answers: HashMap<RecordId, Arc<Answers>>,
+    candidates: HashMap<RecordId, Vec<(Arc<Candidate>, Fate)>>,
+    /// Items written by hand: a key and a JSON object each.
+    pub added: Vec<(u64, String)>,
     pub labels: LabelSet,
     /// Classes that neither the file nor its settings name.
     pub added_classes: Vec<String>,
@@ -112,6 +115,17 @@ impl State {
                 added.iter().for_each(|span| record_span(span, added_spans, removed_spans));
             }),
             Change::Comment { id, to, .. } => self.answer(*id, |answers| answers.comment.clone_from(to)),
+            Change::Candidate { id, candidate, added, .. } => {
+                let candidates = self.candidates.entry(*id).or_default();
+                if *added { candidates.push((candidate.clone(), Fate::Waiting)) } else { drop(candidates.pop()) }
+            }
+            Change::Fate { id, position, to, .. } => {
+                if let Some(candidate) = self.candidates.get_mut(id).and_then(|all| all.get_mut(*position)) {
+                    candidate.1 = *to;
+                }
+            }
+            Change::Item { key, row, added: true } => self.added.push((*key, row.clone())),
+            Change::Item { key, .. } => self.added.retain(|(other, _)| other != key),
             Change::Labels { to, .. } => self.labels.clone_from(to),
             Change::Class { id, to, .. } => self.answer(*id, |answers| answers.class.clone_from(to)),
             Change::OfferedClass { class, added: true } => self.added_classes.push(class.clone()),
@@ -165,6 +179,10 @@ impl State {
 
     pub fn answers(&self, id: RecordId) -> Option<&Answers> {
         self.answers.get(&id).map(Arc::as_ref)
+    }
+
+    pub fn candidates(&self, id: RecordId) -> &[(Arc<Candidate>, Fate)] {
+        self.candidates.get(&id).map_or(&[], Vec::as_slice)
     }
 
     pub fn all_answers(&self) -> impl Iterator<Item = (RecordId, &Answers)> {

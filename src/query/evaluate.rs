@@ -15,6 +15,7 @@ pub trait Facts {
     fn is_edited(&self) -> bool;
     fn is_changed(&self) -> bool;
     fn is_unreadable(&self) -> bool;
+    fn has_candidate(&self) -> bool;
     fn has_comment(&self) -> bool;
     fn has_tag(&self, is_wanted: &dyn Fn(&str) -> bool) -> bool;
     fn is_by(&self, reviewer: &str) -> bool;
@@ -99,6 +100,7 @@ impl Term {
             Self::Bulk => facts.verdict().bulk,
             Self::Changed => facts.is_changed(),
             Self::Unreadable => facts.is_unreadable(),
+            Self::HasCandidate => facts.has_candidate(),
             Self::HasComment => facts.has_comment(),
             Self::HasTag => facts.has_tag(&|_| true),
             Self::Tag(wanted) => facts.has_tag(&|tag| same_name(tag, wanted)),

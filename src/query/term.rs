@@ -66,6 +66,7 @@ pub enum Term {
     Changed,
     Unreadable,
     HasSpan,
+    HasCandidate,
     HasComment,
     HasTag,
     HasProblem,
@@ -100,8 +101,13 @@ const IS: &[(&str, Term)] = &[
     ("changed", Term::Changed),
     ("unreadable", Term::Unreadable),
 ];
-const HAS: &[(&str, Term)] =
-    &[("span", Term::HasSpan), ("comment", Term::HasComment), ("tag", Term::HasTag), ("problem", Term::HasProblem)];
+const HAS: &[(&str, Term)] = &[
+    ("span", Term::HasSpan),
+    ("candidate", Term::HasCandidate),
+    ("comment", Term::HasComment),
+    ("tag", Term::HasTag),
+    ("problem", Term::HasProblem),
+];
 const MEASURES: &[(&str, Measure)] = &[("words", Measure::Words), ("chars", Measure::Chars), ("lines", Measure::Lines)];
 const KEYWORDS: [&str; 5] = ["is", "has", "tag", "label", "by"];
 

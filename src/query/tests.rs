@@ -16,6 +16,9 @@ impl Facts for Item {
     fn is_unreadable(&self) -> bool {
         self.unreadable.is_some()
     }
+    fn has_candidate(&self) -> bool {
+        false
+    }
     fn has_comment(&self) -> bool {
         self.comment.is_some()
     }

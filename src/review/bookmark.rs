@@ -73,7 +73,7 @@ impl Review {
 
     /// Stores the place, and any change in the file's rows, if a review has been started.
     pub fn settle(&mut self) -> Result<()> {
-        if self.is_started() { self.transaction(|_, _| Ok(())) } else { Ok(()) }
+        if self.is_started() { self.start() } else { Ok(()) }
     }
 
     pub fn draft(&self) -> Result<Option<Draft>> {

@@ -33,6 +33,7 @@ impl History {
                 self.done.push(Entry { sequence: operation.sequence, reviewer: operation.reviewer.clone(), ids });
                 self.undone.clear();
             }
+            OperationKind::Receive => {}
             OperationKind::Undo => self.undone.extend(self.done.pop()),
             OperationKind::Redo => self.done.extend(self.undone.pop()),
         }

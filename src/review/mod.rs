@@ -1,7 +1,9 @@
 //! A dataset together with its store. Every change to a review goes through [`Review`].
 
+mod added;
 mod answers;
 mod bookmark;
+mod candidates;
 mod classes;
 mod everywhere;
 mod history;
@@ -17,6 +19,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use bookmark::Draft;
+pub use candidates::Arrival;
 pub use everywhere::Hit;
 pub use identities::Drift;
 pub use labels::Renaming;

@@ -95,7 +95,7 @@ impl Snapshot {
         {
             return Err(Error::new("nothing would be left of this item").hint("reject it instead"));
         }
-        let bytes = self.dataset.table.read_row(self.index.places[row as usize])?;
+        let bytes = self.row_bytes(row)?;
         let record = self.dataset.decode(&bytes)?;
         let joined = self.dataset.joined_values(row, &record)?;
         let join = self.schema().field(&text_of(item, name)?.column).and_then(|field| field.join);

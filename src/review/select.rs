@@ -159,6 +159,10 @@ impl Facts for RowFacts<'_> {
         self.review.is_unreadable(self.row)
     }
 
+    fn has_candidate(&self) -> bool {
+        self.review.waiting_candidate(self.row).is_some()
+    }
+
     fn has_comment(&self) -> bool {
         self.review.answers(self.row).is_some_and(|answers| answers.comment.is_some())
     }

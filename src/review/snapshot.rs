@@ -89,7 +89,14 @@ impl Snapshot {
 
     /// The item as reviewed.
     pub fn item(&self, row: Row) -> Result<Item> {
-        self.item_from(row, &self.dataset.table.read_row(self.index.places[row as usize])?)
+        self.item_from(row, &self.row_bytes(row)?)
+    }
+
+    pub fn row_bytes(&self, row: Row) -> Result<Vec<u8>> {
+        match self.index.places.get(row as usize) {
+            Some(place) => self.dataset.table.read_row(*place),
+            None => Ok(self.index.added[row as usize - self.index.places.len()].clone().into_bytes()),
+        }
     }
 
     pub fn item_from(&self, row: Row, bytes: &[u8]) -> Result<Item> {
@@ -99,7 +106,7 @@ impl Snapshot {
     }
 
     pub fn read_rows(&self, rows: &[Row], each: impl FnMut(RawRow) -> Result<()>) -> Result<()> {
-        self.dataset.table.read_rows(&self.index.places, rows, each)
+        self.dataset.table.read_rows(&self.index.places, &self.index.added, rows, each)
     }
 
     pub fn counts(&self) -> Counts {

@@ -10,7 +10,7 @@ use super::identities::Identities;
 use super::{Review, Snapshot};
 use crate::dataset::Row;
 use crate::error::Result;
-use crate::model::Action;
+use crate::model::{Action, Change};
 use crate::store::{Operation, OperationKind, Sequence, Store};
 
 pub(super) const MAPPING: &str = "mapping";
@@ -38,6 +38,7 @@ impl Snapshot {
         }
         let last = self.history.last;
         store.operations(last + 1..=Sequence::MAX, |operation| self.apply(&operation))?;
+        self.place_added(store)?;
         Ok(rematch || self.history.last != last)
     }
 }
@@ -84,9 +85,14 @@ impl Review {
         Ok(value)
     }
 
+    /// Makes sure that the review exists and can be written.
+    pub fn start(&mut self) -> Result<()> {
+        self.transaction(|_, _| Ok(()))
+    }
+
     /// Stores the user's column choices now, if they are new.
     pub fn remember_mapping(&mut self) -> Result<()> {
-        if self.mapping_is_stored { Ok(()) } else { self.transaction(|_, _| Ok(())) }
+        if self.mapping_is_stored { Ok(()) } else { self.start() }
     }
 
     /// Stores and applies the action that `plan` makes of the review as it then stands. `None` if it changes nothing.
@@ -102,7 +108,7 @@ impl Review {
         })
     }
 
-    fn append(
+    pub(super) fn append(
         &mut self,
         kind: OperationKind,
         plan: impl FnOnce(&Snapshot, &Store) -> Result<Action>,
@@ -118,10 +124,14 @@ impl Review {
             };
             (!operation.action.changes.is_empty()).then(|| store.append(&operation).map(|()| operation)).transpose()
         })?;
-        Ok(appended.map(|operation| {
-            self.now.apply(&operation);
-            Done { summary: operation.action.summary, row: operation.action.focus.and_then(|id| self.row(id)) }
-        }))
+        let Some(operation) = appended else { return Ok(None) };
+        self.now.apply(&operation);
+        if matches!(operation.action.changes[..], [Change::Item { .. }]) {
+            // Gives the item its row, and stores that, so it is not later taken for a change in the file.
+            self.start()?;
+            self.load(true)?;
+        }
+        Ok(Some(Done { summary: operation.action.summary, row: operation.action.focus.and_then(|id| self.row(id)) }))
     }
 
     /// `None` if there is nothing to undo.

@@ -23,7 +23,7 @@ const MIGRATIONS: &[M] = &[M::up(
          sequence INTEGER PRIMARY KEY,
          time_ms INTEGER NOT NULL,
          reviewer TEXT NOT NULL,
-         kind TEXT NOT NULL CHECK (kind IN ('do', 'undo', 'redo')),
+         kind TEXT NOT NULL CHECK (kind IN ('do', 'undo', 'redo', 'receive')),
          summary TEXT NOT NULL,
          focus INTEGER,
          changes BLOB NOT NULL

@@ -13,11 +13,13 @@ pub enum OperationKind {
     Do,
     Undo,
     Redo,
+    /// Something that came from outside, which undo passes over.
+    Receive,
 }
 
 impl OperationKind {
     pub fn name(self) -> &'static str {
-        ["do", "undo", "redo"][self as usize]
+        ["do", "undo", "redo", "receive"][self as usize]
     }
 }
 
@@ -63,7 +65,7 @@ impl Store {
                     sequence: row.get(0)?,
                     time: Timestamp::from_millisecond(row.get(1)?).unwrap_or_default(),
                     reviewer: row.get(2)?,
-                    kind: [OperationKind::Undo, OperationKind::Redo]
+                    kind: [OperationKind::Undo, OperationKind::Redo, OperationKind::Receive]
                         .into_iter()
                         .find(|known| known.name() == kind)
                         .unwrap_or(OperationKind::Do),

@@ -1,6 +1,6 @@
 //! The reviewer's state.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::{BTreeSet, HashMap, VecDeque};
 use std::sync::mpsc::Sender;
 use std::time::Instant;
 
@@ -9,7 +9,7 @@ use ratatui::layout::Size;
 
 use super::Settings;
 use super::command::Context;
-use super::commands::{ColumnPicker, Cursor, Editing, Filtering, Hits, Jumping};
+use super::commands::{Asking, ColumnPicker, Cursor, Editing, Filtering, Hits, Jumping, Stream};
 use super::dialog::{Confirm, Picker, Prompt};
 use super::editor::Editor;
 use super::event::Event;
@@ -31,6 +31,7 @@ pub enum Mode {
     Edit(Editing),
     Filter(Filtering),
     Prompt(Prompt),
+    Ask(Asking),
     Pick(Picker),
     Confirm(Confirm),
     Help {
@@ -51,6 +52,7 @@ impl Mode {
             Self::Edit(_) => &[Editor, Typing, Anywhere],
             Self::Filter(_) => &[Filter, Typing, Anywhere],
             Self::Prompt(_) => &[Prompt, Typing, Anywhere],
+            Self::Ask(_) => &[Note, Typing, Anywhere],
             Self::Pick(_) => &[Picker, Typing, Anywhere],
             Self::Confirm(_) => &[Confirm, Anywhere],
             Self::Help { .. } => &[Help, Anywhere],
@@ -62,7 +64,8 @@ impl Mode {
     pub fn editor(&mut self) -> Option<&mut Editor> {
         match self {
             Self::Edit(editing) if !editing.is_leaving => Some(&mut editing.editor),
-            Self::Filter(Filtering { editor, .. })
+            Self::Ask(Asking { editor, .. })
+            | Self::Filter(Filtering { editor, .. })
             | Self::Prompt(Prompt { editor, .. })
             | Self::Pick(Picker { editor, .. }) => Some(editor),
             _ => None,
@@ -104,6 +107,8 @@ pub struct App {
     /// The place to resume at lies in the part of the file not yet read.
     pub is_resuming: bool,
     pub jobs: Jobs,
+    /// By the key of their item.
+    pub streams: HashMap<u64, Stream>,
     /// Input that has to wait for a job, and since when.
     pub waiting: VecDeque<(Input, Instant)>,
     /// A command from the palette that has to wait in the same way.
@@ -133,6 +138,7 @@ impl App {
             filter_history: Vec::new(),
             is_resuming: false,
             jobs: Jobs::new(events),
+            streams: HashMap::new(),
             waiting: VecDeque::new(),
             when_view_is_whole: None,
             file_has_changed: false,
@@ -177,6 +183,17 @@ impl App {
     /// The selection, or else the current item.
     pub fn targets(&self) -> Result<Vec<Row>> {
         Ok(if self.selection.is_empty() { vec![self.page()?.row] } else { self.selection.iter().copied().collect() })
+    }
+
+    /// In file order.
+    pub fn selection_or_view(&self) -> Vec<Row> {
+        let mut rows: Vec<Row> = if self.selection.is_empty() {
+            self.view.rows().collect()
+        } else {
+            self.selection.iter().copied().collect()
+        };
+        rows.sort_unstable();
+        rows
     }
 
     pub fn position(&self) -> Option<usize> {

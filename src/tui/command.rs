@@ -20,6 +20,8 @@ pub enum Context {
     Unsaved,
     Filter,
     Prompt,
+    /// The note to the model.
+    Note,
     Picker,
     Confirm,
     Help,

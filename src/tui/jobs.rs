@@ -14,6 +14,9 @@ pub enum Kind {
     Filter,
     /// Something the reviewer asked for and waits on.
     Task,
+    /// A request to the model, for the item with this key.
+    Reply(u64),
+    Batch,
 }
 
 type Then = Box<dyn FnOnce(&mut App) -> Result<()> + Send>;
@@ -79,7 +82,11 @@ impl Jobs {
 
     /// Asks a job to stop but still hears how it ended, as it may have been too late.
     pub fn interrupt(&self, kind: Kind) {
-        self.running.iter().filter(|job| job.kind == kind).for_each(|job| job.progress.cancel());
+        self.interrupt_where(|other| other == kind);
+    }
+
+    pub fn interrupt_where(&self, is_meant: impl Fn(Kind) -> bool) {
+        self.running.iter().filter(|job| is_meant(job.kind)).for_each(|job| job.progress.cancel());
     }
 
     pub fn is_running(&self, kind: Kind) -> bool {
@@ -88,7 +95,10 @@ impl Jobs {
 
     /// `reading 40%`, for the newest job.
     pub fn activity(&self) -> Option<String> {
-        self.running.last().map(|job| format!("{} {}%", job.doing, job.progress.percent()))
+        self.running.last().map(|job| match job.kind {
+            Kind::Reply(_) => job.doing.to_owned(),
+            _ => format!("{} {}%", job.doing, job.progress.percent()),
+        })
     }
 
     /// What to do about a report; nothing if its job was replaced.

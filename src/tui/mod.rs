@@ -43,6 +43,7 @@ pub struct Settings {
     /// The command line of the user's own editor.
     pub editor: String,
     pub home: Option<PathBuf>,
+    pub model: crate::llm::Setup,
 }
 
 impl Settings {
@@ -60,6 +61,9 @@ pub fn run(review: Review, settings: Settings) -> Result<Vec<String>> {
     let keyboard = Keyboard::start(sender)?;
     let outcome = event_loop(&mut app, &mut terminal, &events, &keyboard);
     drop(terminal);
+    // Replies that have arrived are stored before leaving.
+    app.waiting.clear();
+    events.try_iter().filter(|event| matches!(event, Event::Job(_))).for_each(|event| app.update(event));
     let farewell = app.close();
     outcome.and(farewell)
 }

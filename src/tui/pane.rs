@@ -3,6 +3,7 @@
 use ratatui::layout::{Position, Rect};
 
 use crate::text::ByteRange;
+use crate::text::diff::{Diff, Interleaved};
 use crate::text::layout::Layout;
 
 /// Why some characters stand out.
@@ -21,8 +22,10 @@ pub enum Ink {
 
 #[derive(Clone, Debug, Default)]
 pub struct Block {
-    /// Which of the item's texts this is. `None` for the line of short details.
+    /// Which of the item's texts this is. `None` for an offer, or the line of short details.
     pub text: Option<usize>,
+    /// It shows what a model offers.
+    pub is_offer: bool,
     pub heading: Option<String>,
     pub content: String,
     pub layout: Layout,
@@ -34,6 +37,15 @@ pub struct Block {
 }
 
 impl Block {
+    pub fn diff(old: &str, new: &str) -> Self {
+        let Interleaved { text, removed, added } = Diff::new(old, new).interleaved();
+        let marks = removed
+            .into_iter()
+            .map(|range| (range, Ink::Removed))
+            .chain(added.into_iter().map(|range| (range, Ink::Added)));
+        Self { content: text, marks: marks.collect(), ..Self::default() }
+    }
+
     pub fn bottom(&self) -> usize {
         self.top + self.layout.rows().len()
     }

@@ -52,6 +52,7 @@ impl App {
     }
 
     pub fn arrange(&mut self) -> Result<()> {
+        self.follow_item_count();
         let row = self.row.filter(|_| !matches!(self.mode, Mode::Columns(_)));
         let is_current =
             self.page.as_ref().is_some_and(|page| Some(page.row) == row && page.version == self.review.version());
@@ -61,7 +62,13 @@ impl App {
         }
         let regions = self.regions();
         if let Some(page) = &mut self.page {
-            page.lay_out(regions.body, &self.review, &self.view.query, &self.mode);
+            page.lay_out(
+                regions.body,
+                &self.review,
+                &self.view.query,
+                &self.mode,
+                self.streams.get(&self.review.index.keys[page.row as usize]),
+            );
             let query = &self.view.query.source;
             if page.revealed_for.replace(query.clone()).as_ref() != Some(query) {
                 page.reveal_what_matters();

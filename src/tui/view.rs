@@ -15,7 +15,8 @@ pub struct View {
     pub query: Query,
     /// `None` is every row, in file order.
     rows: Option<Vec<Row>>,
-    total: usize,
+    /// How many rows the review had.
+    pub total: usize,
     order: Order,
     /// Of the review, when the filter ran.
     pub version: i64,
@@ -31,8 +32,8 @@ impl View {
     }
 
     /// Empty, for the filter to fill.
-    pub fn filtered(query: Query, version: i64, order: Order) -> Self {
-        Self { query, rows: Some(Vec::new()), total: 0, order, version }
+    pub fn filtered(query: Query, total: usize, version: i64, order: Order) -> Self {
+        Self { query, rows: Some(Vec::new()), total, order, version }
     }
 
     pub fn is_filtered(&self) -> bool {

@@ -27,6 +27,9 @@ pub const EDITING: Topic = Topic {
             "remove turn",
             is_on_turn,
         ),
+        command("add", "o", "write a new item, with the same source as this one", super::add::add_item)
+            .on_whole_view()
+            .bar_when(0, "write an item", |app| app.review.index.is_empty()),
         command("revert", "", "put the focused text back as the file has it", revert),
         command("take-earlier", "p", "take the edits, spans and notes of a changed row's old version", take_earlier)
             .bar_when(0, "take earlier work", has_earlier),
@@ -64,6 +67,10 @@ pub struct Editing {
     pub is_leaving: bool,
     /// False while the wheel has scrolled away from the cursor.
     pub follows_cursor: bool,
+    /// The candidate being edited, which saving takes.
+    pub candidate: Option<usize>,
+    /// Saving goes on to the item's next empty text.
+    pub is_new_item: bool,
     drafted: String,
     draft_due: Option<Instant>,
 }
@@ -78,7 +85,7 @@ impl Editing {
 }
 
 fn is_edited(app: &App) -> bool {
-    app.page.as_ref().is_some_and(|page| page.item.is_edited())
+    app.page.as_ref().is_some_and(|page| page.item.is_edited() || page.candidate.is_some())
 }
 
 fn is_on_turn(app: &App) -> bool {
@@ -105,8 +112,15 @@ impl App {
             }
         }
         page.shows_diff = false;
-        let mut editing =
-            Editing { drafted: String::new(), editor, is_leaving: false, follows_cursor: true, draft_due: None };
+        let mut editing = Editing {
+            candidate: None,
+            is_new_item: false,
+            drafted: String::new(),
+            editor,
+            is_leaving: false,
+            follows_cursor: true,
+            draft_due: None,
+        };
         editing.drafted = if draft.is_some() { String::new() } else { editing.editor.text().to_owned() };
         editing.note_change();
         self.mode = Mode::Edit(editing);
@@ -176,11 +190,25 @@ impl App {
 fn save(app: &mut App) -> Result<()> {
     let Mode::Edit(editing) = &mut app.mode else { return Ok(()) };
     editing.is_leaving = false;
-    let text = editing.editor.finished();
+    let (text, candidate) = (editing.editor.finished(), editing.candidate);
     // If this fails the editor stays open, with the text in it.
-    app.save_text(&text)?;
-    app.leave_mode();
-    app.review.set_draft(None)
+    let name = app.page()?.focused().name.clone();
+    match candidate {
+        Some(position) => app.take_candidate(position, Some((&name, &text)))?,
+        None => app.save_text(&text)?,
+    }
+    let was_new_item = close(app)?;
+    if was_new_item && !text.is_empty() { app.write_next_text() } else { Ok(()) }
+}
+
+/// Returns whether a new item was being written.
+fn close(app: &mut App) -> Result<bool> {
+    let was_new_item = matches!(app.leave_mode(), Mode::Edit(editing) if editing.is_new_item);
+    app.review.set_draft(None)?;
+    if was_new_item {
+        app.abandon_if_unwritten()?;
+    }
+    Ok(was_new_item)
 }
 
 pub fn leave(app: &mut App) -> Result<()> {
@@ -189,17 +217,13 @@ pub fn leave(app: &mut App) -> Result<()> {
             editing.is_leaving = !editing.is_leaving;
             Ok(())
         }
-        _ => {
-            app.leave_mode();
-            app.review.set_draft(None)
-        }
+        _ => close(app).map(drop),
     }
 }
 
 fn discard(app: &mut App) -> Result<()> {
-    app.leave_mode();
     app.say("discarded the edit");
-    app.review.set_draft(None)
+    close(app).map(drop)
 }
 
 fn move_rows(app: &mut App, by: isize) -> Result<()> {
@@ -214,6 +238,10 @@ fn move_rows(app: &mut App, by: isize) -> Result<()> {
 
 fn toggle_diff(app: &mut App) -> Result<()> {
     let page = app.page_mut()?;
+    if page.candidate.is_some() {
+        page.hides_offer_diff ^= true;
+        return Ok(());
+    }
     page.shows_diff = !page.shows_diff && page.item.is_edited();
     let message = match (page.item.is_edited(), page.shows_diff) {
         (false, _) => "this item has no edits",

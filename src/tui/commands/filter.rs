@@ -6,6 +6,7 @@ use crate::model::Status;
 use crate::query::{Query, QueryError};
 use crate::tui::app::{App, Mode};
 use crate::tui::command::{Context, Topic, command};
+use crate::tui::dialog::Confirm;
 use crate::tui::editor::Editor;
 use crate::tui::jobs::Kind;
 use crate::tui::view::View;
@@ -15,7 +16,7 @@ pub const FILTERING: Topic = Topic {
     context: Context::Browse,
     commands: &[
         command("filter", "/", "filter with a query", open).bar(4, "filter"),
-        command("clear", "esc", "clear the selection, or else the filter", clear)
+        command("clear", "esc", "cancel this item's request, or clear the selection, or else the filter", clear)
             .bar_when(3, "clear", |app| app.view.is_filtered() || !app.selection.is_empty()),
     ],
 };
@@ -60,7 +61,7 @@ impl App {
 
     /// The cursor goes to the first hit, or back to `stay_on` when that is found.
     pub fn run_filter(&mut self, query: Query, stay_on: Option<Row>) {
-        self.view = View::filtered(query.clone(), self.review.version(), self.order.clone());
+        self.view = View::filtered(query.clone(), self.review.index.len(), self.review.version(), self.order.clone());
         let review = self.review.snapshot();
         let is_in_file_order = self.order.is_none();
         self.jobs.start(
@@ -113,12 +114,22 @@ fn open(app: &mut App) -> Result<()> {
 }
 
 fn clear(app: &mut App) -> Result<()> {
-    if !app.selection.is_empty() {
+    if let Some(row) = app.row.filter(|_| app.stream_here().is_some()) {
+        app.jobs.interrupt(Kind::Reply(app.review.index.keys[row as usize]));
+    } else if !app.selection.is_empty() {
         app.selection.clear();
         app.say("cleared the selection");
     } else if app.view.is_filtered() {
         app.return_unfiltered(app.row);
         app.say("cleared the filter");
+    } else if app.jobs.is_running(Kind::Batch) {
+        app.mode = Mode::Confirm(Confirm {
+            question: "Stop regenerating? What has arrived is kept.".into(),
+            then: Box::new(|app, ()| {
+                app.jobs.interrupt(Kind::Batch);
+                Ok(())
+            }),
+        });
     }
     Ok(())
 }

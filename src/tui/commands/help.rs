@@ -43,8 +43,9 @@ impl App {
         let width = self.size.width.min(HELP_WIDTH).saturating_sub(HELP_KEY_WIDTH + 5).max(20);
         let mut lines = Vec::new();
         // The key bar says all there is to say of the small dialogs.
-        for topic in
-            TOPICS.iter().filter(|topic| !matches!(topic.context, Prompt | Confirm | Help | Unsaved | Picker | Columns))
+        for topic in TOPICS
+            .iter()
+            .filter(|topic| !matches!(topic.context, Prompt | Note | Confirm | Help | Unsaved | Picker | Columns))
         {
             let commands = topic.commands.iter().map(|command| match command.shown_keys() {
                 keys if keys.is_empty() => (format!(":{}", command.name), command.about),

@@ -1,5 +1,7 @@
 //! The commands, by topic. Each file holds its part of the table and the code behind it.
 
+mod add;
+mod candidates;
 mod columns;
 mod cursor;
 mod dialogs;
@@ -14,6 +16,7 @@ mod labels;
 mod navigate;
 mod notes;
 mod outside_editor;
+mod regenerate;
 mod session;
 mod spans;
 mod typing;
@@ -26,6 +29,7 @@ pub use everywhere::Hits;
 pub use filter::Filtering;
 pub use help::{HELP_KEY_WIDTH, HELP_WIDTH, HelpLine};
 pub use jump::Jumping;
+pub use regenerate::{Asking, Stream};
 pub use spans::Purpose;
 
 use super::command::Topic;
@@ -35,6 +39,8 @@ pub const TOPICS: &[Topic] = &[
     verdicts::DECIDING,
     navigate::MOVING,
     edit::EDITING,
+    regenerate::REGENERATING,
+    candidates::CANDIDATES,
     notes::NOTES,
     spans::SPANS,
     labels::LABELS,
@@ -49,6 +55,7 @@ pub const TOPICS: &[Topic] = &[
     edit::UNSAVED,
     typing::TYPING,
     filter::IN_THE_FILTER,
+    regenerate::IN_THE_NOTE,
     dialogs::PROMPT,
     dialogs::PICKER,
     dialogs::CONFIRM,

@@ -52,6 +52,9 @@ fn decide(app: &mut App, status: Status) -> Result<()> {
     let done = decide_and_go(app, &rows, status, next)?;
     app.selection.clear();
     let mut message = done.map_or_else(|| format!("already {}", status.name()), |done| done.summary);
+    if status == Status::Accepted && rows.iter().any(|&row| app.review.waiting_candidate(row).is_some()) {
+        message += " without taking the candidate";
+    }
     if says_absent {
         message += " with no span: recorded as absent";
     }
@@ -134,6 +137,7 @@ fn confirm(app: &mut App, batch: Batch) {
 
 fn replay(app: &mut App, run: fn(&mut Review) -> Result<Option<Done>>, verb: &str, otherwise: &str) -> Result<()> {
     let done = run(&mut app.review)?;
+    app.follow_item_count();
     done.iter().filter_map(|done| done.row).for_each(|row| app.show(row));
     app.list.titles.clear();
     app.say(done.map_or(otherwise.into(), |done| format!("{verb}: {}", done.summary)));

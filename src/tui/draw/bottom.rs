@@ -36,6 +36,13 @@ pub fn draw(app: &App, regions: &Regions, buffer: &mut Buffer) -> Option<Positio
                 |_| Style::new(),
             ));
         }
+        (Mode::Ask(asking), _) => {
+            return Some(Pen::new(buffer, line).put(&format!("{}: ", asking.label()), theme.accent).input(
+                &asking.editor,
+                theme,
+                |_| Style::new(),
+            ));
+        }
         (Mode::Confirm(confirm), _) => {
             draw_message(&format!("{} y/n", confirm.question), theme.accent, theme, line, buffer)
         }

@@ -13,6 +13,7 @@ use crate::tui::theme::Theme;
 pub fn draw(app: &App, area: Rect, buffer: &mut Buffer) {
     let theme = &app.settings.theme;
     let mut pen = Pen::new(buffer, area.inner(Margin::new(1, 0)));
+    let place = place(app);
     if !matches!(app.mode, Mode::Columns(_)) {
         let counts = app.review.counts();
         let (state, style) = match app.jobs.activity() {
@@ -30,21 +31,16 @@ pub fn draw(app: &App, area: Rect, buffer: &mut Buffer) {
                 pen.put_right(&format!("  {} {sign}", number(counts.of(status))), style);
             }
         }
+        // The bar gives way to the place and the start of the file's name.
+        let spare = pen.room().saturating_sub(super::pen::width(&place) + 14);
         draw_bar(
             &mut pen,
             counts,
-            if area.width >= 120 {
-                24
-            } else if area.width >= 96 {
-                12
-            } else {
-                8 * usize::from(area.width >= 76)
-            },
+            [24, 12, 8].into_iter().find(|&cells| cells <= spare.min(area.width / 5)).map_or(0, usize::from),
             theme,
         );
         pen.put_right(" ", theme.base);
     }
-    let place = place(app);
     let name_room = pen.room().saturating_sub(super::pen::width(&place)).max(pen.room() / 3);
     pen.put(&crate::text::layout::excerpt(&app.review.dataset.table.input.name(), name_room.into()), theme.strong)
         .put(&place, theme.muted);

@@ -53,9 +53,18 @@ pub fn draw(app: &App, page: &Page, area: Rect, buffer: &mut Buffer) {
                 pen.put_right(&format!(" {}", span_summary(item)), own(theme.muted)).fit(&wording, text_style);
             }
             None => {
+                let has_offer = app.review.waiting_candidate(row).is_some();
                 let is_altered = app.review.answers(row).is_some_and(|answers| answers.changes_row());
-                pen.put(&format!("{:>digits$}", row + 1), own(theme.muted))
-                    .put(if is_altered { "*" } else { " " }, own(theme.flagged));
+                pen.put(&format!("{:>digits$}", row + 1), own(theme.muted)).put(
+                    if has_offer {
+                        "~"
+                    } else if is_altered {
+                        "*"
+                    } else {
+                        " "
+                    },
+                    own(theme.flagged),
+                );
                 if pen.room() > 4 {
                     pen.fit(app.list.titles.get(&row).map_or("", String::as_str), text_style);
                 }

@@ -53,7 +53,7 @@ fn draw_nothing(app: &App, area: Rect, buffer: &mut Buffer) {
         _ if app.view.is_filtered() => {
             (format!("Nothing matches {}", app.view.query.source), "Esc clears the filter; ? shows how to write one.")
         }
-        _ => ("This file has no rows.".into(), "Add some, then press Ctrl+R."),
+        _ => ("There are no items yet.".into(), "Press o to write one."),
     };
     let area = area.inner(Margin::new(2, 0));
     let lines = [(what, theme.strong), (next.to_owned(), theme.muted)]

@@ -109,9 +109,18 @@ fn draw_block(
     let screen_row =
         |line: usize| Rect { y: pane.text_area.y + (line - pane.scroll) as u16, height: 1, ..pane.text_area };
     if let Some(heading) = block.heading.as_ref().filter(|_| pane.shows(block.top - 1) && pane.text_area.height > 0) {
-        Pen::new(buffer, screen_row(block.top - 1)).fit(heading, if shows_focus { theme.accent } else { theme.strong });
+        Pen::new(buffer, screen_row(block.top - 1)).fit(
+            heading,
+            if block.is_offer {
+                theme.flagged.bold()
+            } else if shows_focus {
+                theme.accent
+            } else {
+                theme.strong
+            },
+        );
     }
-    let plain = if block.text.is_some() { Style::new() } else { theme.muted };
+    let plain = if block.text.is_some() || block.is_offer { Style::new() } else { theme.muted };
     for row in pane.visible_rows(block) {
         let (bytes, area) = (&block.layout.rows()[row], screen_row(block.top + row));
         if shows_focus && pane.area.x > 0 {

@@ -7,10 +7,10 @@ use crate::model::{Item, Role, Schema, Text};
 use crate::query::Query;
 use crate::review::Snapshot;
 use crate::text::Offsets;
-use crate::text::diff::Diff;
 use crate::text::layout::Layout;
 use crate::text::phrase::{heading, unhyphenated};
 use crate::tui::app::Mode;
+use crate::tui::commands::Stream;
 use crate::tui::footer::Footer;
 use crate::tui::pane::{Block, Ink, Pane};
 
@@ -21,7 +21,9 @@ const LONGEST_DETAIL: usize = 48;
 const ROOM_FOR_TWO_PANES: u16 = 60;
 
 impl Page {
-    pub fn lay_out(&mut self, body: Rect, review: &Snapshot, query: &Query, mode: &Mode) {
+    pub fn lay_out(&mut self, body: Rect, review: &Snapshot, query: &Query, mode: &Mode, stream: Option<&Stream>) {
+        let mut offer =
+            self.offer(review, stream).filter(|_| !matches!(mode, Mode::Edit(editing) if editing.candidate.is_some()));
         let schema = review.schema();
         let mut old = std::mem::take(&mut self.panes);
         let is_shown =
@@ -57,11 +59,16 @@ impl Page {
                 // The pane's title names it.
                 first.heading = None;
             }
+            if let Some((after, offered)) = offer.take_if(|_| !is_source) {
+                let at = blocks.iter().position(|block| block.text == Some(after)).map_or(blocks.len(), |at| at + 1);
+                blocks.splice(at..at, offered);
+            }
             blocks.extend(self.details(schema).filter(|_| !is_source));
             let mut line = 0;
             for block in &mut blocks {
-                let same =
-                    previous.blocks.iter_mut().find(|old| old.text == block.text && old.content == block.content);
+                let same = previous.blocks.iter_mut().find(|old| {
+                    old.text == block.text && old.content == block.content && !old.layout.rows().is_empty()
+                });
                 block.layout = match same.filter(|_| previous.text_area.width == text_area.width) {
                     Some(old) => std::mem::take(&mut old.layout),
                     None => Layout::new(&block.content, text_area.width.into()),
@@ -71,6 +78,10 @@ impl Page {
             }
             let scroll = previous.scroll.min(line.saturating_sub(2));
             self.panes.push(Pane { is_source, area, text_area, blocks, scroll });
+        }
+        // Text must not move under someone who is marking or typing in it.
+        if matches!(mode, Mode::Browse) {
+            self.reveal_offer();
         }
     }
 
@@ -89,10 +100,7 @@ impl Page {
                 block.marks.push((0..text.text.len(), Ink::Removed));
             }
             (_, Some(original)) if self.shows_diff => {
-                let both = Diff::new(original, &text.text).interleaved();
-                block.marks.extend(both.removed.into_iter().map(|range| (range, Ink::Removed)));
-                block.marks.extend(both.added.into_iter().map(|range| (range, Ink::Added)));
-                block.content = both.text;
+                block = Block { text: block.text, heading: block.heading, ..Block::diff(original, &text.text) };
             }
             _ => {
                 block.content.clone_from(&text.text);

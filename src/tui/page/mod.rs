@@ -1,6 +1,7 @@
 //! The current item as it stands on screen: its focus, its current span and its panes.
 
 mod compose;
+mod offer;
 
 pub use compose::title;
 
@@ -53,6 +54,11 @@ pub struct Page {
     /// Where the text cursor was last left: a text and a byte in it.
     pub caret: Option<(usize, usize)>,
     pub shows_diff: bool,
+    /// Which of the item's candidates is on screen, and the newest that is waiting.
+    pub candidate: Option<usize>,
+    waiting_candidate: Option<usize>,
+    pub hides_offer_diff: bool,
+    revealed_offer: Option<(Option<usize>, usize, usize)>,
     /// The query whose hits were last brought into sight.
     pub revealed_for: Option<String>,
     pub panes: Vec<Pane>,
@@ -75,6 +81,9 @@ impl Page {
             earlier: review.earlier(row),
             problems: item.all_problems(),
             labels: review.labels(),
+            candidate: review.waiting_candidate(row),
+            waiting_candidate: review.waiting_candidate(row),
+            hides_offer_diff: old.as_ref().is_some_and(|old| old.hides_offer_diff),
             focus: first_focus(&item),
             span: item.spans.iter().position(|span| span.recheck).or((!item.spans.is_empty()).then_some(0)),
             item,
@@ -90,7 +99,10 @@ impl Page {
                     page.item.spans.iter().position(|span| span.recheck && !old.item.spans.contains(span));
                 page.span = new_recheck.or(same_span).or(nearby_span).or(page.span);
                 page.caret = old.caret.filter(|&(text, _)| old.item.texts[text].text == page.item.texts[text].text);
-                page.revealed_for = old.revealed_for;
+                (page.revealed_for, page.revealed_offer) = (old.revealed_for, old.revealed_offer);
+                if page.waiting_candidate == old.waiting_candidate {
+                    page.candidate = old.candidate;
+                }
                 (page.focus, page.shows_diff, page.panes) =
                     (old.focus, old.shows_diff && page.item.is_edited(), old.panes);
             }
