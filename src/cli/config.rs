@@ -99,10 +99,6 @@ impl Config {
         Ok(config)
     }
 
-    pub fn path(&self) -> &Path {
-        &self.path
-    }
-
     pub fn profile(&self, name: &str) -> Result<&Profile> {
         self.profiles.get(name).ok_or_else(|| {
             Error::new(format!("there is no profile \"{name}\"")).hint(match self.profiles.is_empty() {

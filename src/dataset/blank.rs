@@ -66,7 +66,13 @@ impl Preset {
     /// The columns of a new dataset of this kind.
     pub fn usual_columns(&self) -> Vec<String> {
         let lists = self.spans.iter().filter_map(|spans| spans.list.first());
-        self.texts.iter().filter_map(|text| text.columns.first()).chain(lists).cloned().collect()
+        self.texts
+            .iter()
+            .filter_map(|text| text.columns.first())
+            .chain(lists)
+            .chain(self.group.first())
+            .cloned()
+            .collect()
     }
 
     /// What an empty dataset of this kind holds, in the format that its extension names.

@@ -26,8 +26,11 @@ impl Page {
             self.offer(review, stream).filter(|_| !matches!(mode, Mode::Edit(editing) if editing.candidate.is_some()));
         let schema = review.schema();
         let mut old = std::mem::take(&mut self.panes);
-        let is_shown =
-            |&position: &usize| position == self.focus || has_own_block(&self.item, &self.item.texts[position], schema);
+        let is_shown = |&position: &usize| {
+            // In an item written by hand, even an empty source is there to be filled in.
+            let (text, is_added) = (&self.item.texts[position], self.row as usize >= review.index.places.len());
+            position == self.focus || has_own_block(&self.item, text, schema) || (is_added && text.role == Role::Source)
+        };
         let shown = (0..self.item.texts.len()).filter(is_shown);
         let (source, rest): (Vec<usize>, Vec<usize>) =
             shown.partition(|&text| self.item.texts[text].role == Role::Source && body.width >= ROOM_FOR_TWO_PANES);
