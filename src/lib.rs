@@ -23,6 +23,8 @@ pub mod review;
 
 pub mod predictions;
 
+pub mod checks;
+
 pub mod export;
 pub mod metrics;
 

@@ -1,0 +1,66 @@
+//! The built-in checks, and what one reports.
+
+use std::sync::Arc;
+
+use crate::text::ByteRange;
+
+macro_rules! checks {
+    ($($variant:ident $name:literal,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub enum Check {
+            $($variant,)*
+        }
+
+        impl Check {
+            pub const ALL: &[Self] = &[$(Self::$variant,)*];
+
+            pub fn name(self) -> &'static str {
+                [$($name,)*][self as usize]
+            }
+        }
+    };
+}
+
+checks! {
+    UnsupportedNumber "unsupported-number",
+    WeakSupport "weak-support",
+    MentionsContext "mentions-context",
+    Empty "empty",
+    Truncated "truncated",
+    Refusal "refusal",
+    Repetition "repetition",
+    BrokenTurns "broken-turns",
+    Duplicate "duplicate",
+    NearDuplicate "near-duplicate",
+    Conflict "conflict",
+    Overlap "test-overlap",
+    Identifier "identifier",
+    SpanMismatch "span-mismatch",
+    SpanMidWord "span-mid-word",
+    TooManyTags "too-many-tags",
+    RepeatedTags "repeated-tags",
+    UnrelatedTags "unrelated-tags",
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Finding {
+    /// A built-in check's name, or that of one in a preset.
+    pub check: Arc<str>,
+    /// A short sentence: `45 is not in the source`.
+    pub reason: String,
+    /// The characters concerned: a text's name, and bytes of it as reviewed.
+    pub marks: Vec<(Arc<str>, ByteRange)>,
+    /// The row, from 0, that this item repeats or contradicts.
+    pub twin: Option<u32>,
+}
+
+impl Finding {
+    pub fn new(check: Check, reason: impl Into<String>) -> Self {
+        Self { check: check.name().into(), reason: reason.into(), marks: Vec::new(), twin: None }
+    }
+
+    pub fn at(mut self, text: &Arc<str>, bytes: ByteRange) -> Self {
+        self.marks.push((text.clone(), bytes));
+        self
+    }
+}
