@@ -1,1 +1,7 @@
 //! Finding what is wrong with items, offline and with no model.
+
+mod across;
+mod checker;
+mod own;
+
+pub use checker::{Checker, Flagged};

@@ -1,5 +1,6 @@
 //! `curate accept`, `reject` and `reset`
 
+use super::checking::CheckArgs;
 use super::console::{say, with_progress};
 use super::open::{self, Where};
 use crate::error::Result;
@@ -14,10 +15,12 @@ pub struct Args {
     /// The items to change. Naming a status reaches decided items too; is:any means everything
     #[arg(long = "where", value_name = "QUERY", allow_hyphen_values = true)]
     query: String,
+    #[command(flatten)]
+    checks: CheckArgs,
 }
 
 pub fn run(args: Args, status: Status) -> Result<()> {
-    let filter = Where::required(args.query)?;
+    let filter = Where::required(args.query)?.checking(args.checks);
     let mut review = args.open.open()?;
     let scope = if status == Status::Pending { &Status::ALL[..] } else { &[Status::Pending] };
     let rows = filter.rows(&review, scope)?;

@@ -1,5 +1,6 @@
 //! The command line. Only this module reads the environment and the home folder.
 
+mod checking;
 mod config;
 mod console;
 mod decide;

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::checking::CheckArgs;
 use super::config::Config;
 use super::console::{say, with_progress};
 use crate::dataset::{Cache, Row};
@@ -67,6 +68,8 @@ pub struct Where {
     /// Only the items that match, such as 'is:pending "chest pain"'
     #[arg(long = "where", value_name = "QUERY", allow_hyphen_values = true)]
     pub query: Option<String>,
+    #[command(flatten)]
+    pub checks: CheckArgs,
 }
 
 impl Where {
@@ -74,13 +77,20 @@ impl Where {
     pub fn required(query: String) -> Result<Self> {
         match query.trim().is_empty() {
             true => Err(Error::usage("--where is empty").hint("to mean everything, write --where is:any")),
-            false => Ok(Self { query: Some(query) }),
+            false => Ok(Self { query: Some(query), checks: CheckArgs::default() }),
         }
+    }
+
+    pub fn checking(self, checks: CheckArgs) -> Self {
+        Self { checks, ..self }
     }
 
     pub fn parse(&self, review: &Review) -> Result<Query> {
         let source = self.query.as_deref().unwrap_or("");
-        review.query(source).map_err(|error| error.pointing_into(source))
+        let mut query = review.query(source).map_err(|error| error.pointing_into(source))?;
+        let checker = self.checks.checker(review)?;
+        with_progress("checking", |progress| checker.bind(review, &mut query, progress))?;
+        Ok(query)
     }
 
     pub fn rows(&self, review: &Review, scope: Scope) -> Result<Vec<Row>> {
@@ -127,18 +137,21 @@ impl Args {
 
     /// The whole review, for a command that has no screen to show meanwhile.
     pub fn open(self) -> Result<Review> {
-        let mut review = Review::open(self.options())?;
-        review.dataset.unrecognised().map_or(Ok(()), Err)?;
-        with_progress("reading", |progress| review.finish_reading(progress))?;
-        review
-            .dataset
-            .notices
-            .iter()
-            .cloned()
-            .chain(review.drift().describe())
-            .for_each(|notice| say(format!("note: {notice}")));
-        Ok(review)
+        read_whole(Review::open(self.options())?)
     }
+}
+
+pub fn read_whole(mut review: Review) -> Result<Review> {
+    review.dataset.unrecognised().map_or(Ok(()), Err)?;
+    with_progress("reading", |progress| review.finish_reading(progress))?;
+    review
+        .dataset
+        .notices
+        .iter()
+        .cloned()
+        .chain(review.drift().describe())
+        .for_each(|notice| say(format!("note: {notice}")));
+    Ok(review)
 }
 
 fn names(listed: &[String]) -> Vec<String> {

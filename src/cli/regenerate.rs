@@ -1,5 +1,6 @@
 //! `curate regenerate`
 
+use super::checking::CheckArgs;
 use super::console::{print_lines, say, with_progress};
 use super::model::{self, ModelArgs};
 use super::open::{self, Where};
@@ -15,6 +16,8 @@ pub struct Args {
     /// The items to redo; is:any means everything
     #[arg(long = "where", value_name = "QUERY", allow_hyphen_values = true)]
     query: String,
+    #[command(flatten)]
+    checks: CheckArgs,
     /// A word to the model, such as "shorter; keep the dose"
     #[arg(long, value_name = "TEXT")]
     note: Option<String>,
@@ -35,7 +38,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let filter = Where::required(args.query)?;
+    let filter = Where::required(args.query)?.checking(args.checks);
     let mut review = args.open.open()?;
     let rows = filter.rows(&review, &Status::ALL)?;
     let target =

@@ -65,6 +65,7 @@ pub fn resolve(table: Table, mapping: &Mapping, presets: &[Preset]) -> Result<Da
         label_from: preset.label_from.as_ref().and_then(|name| sample.first_of(&[name])),
         labels: if mapping.labels.is_empty() { preset.labels.clone() } else { mapping.labels.clone() },
         class: None,
+        checks: preset.checks.clone(),
         classes: if mapping.classes.is_empty() { preset.classes.clone() } else { mapping.classes.clone() },
         fields,
     };

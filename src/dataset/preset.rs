@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::Deserialize;
 
 use crate::error::{Error, Result, nearest_name};
-use crate::model::{Encoding, Role};
+use crate::model::{Check, Encoding, OwnCheck, Role};
 
 macro_rules! embedded {
     ($($name:literal),* $(,)?) => { &[$(($name, include_str!(concat!("presets/", $name, ".toml")))),*] };
@@ -22,6 +22,10 @@ pub struct Preset {
     #[serde(skip)]
     pub name: String,
     pub about: String,
+    /// A built-in preset that supplies every key left out here.
+    pub inherits: Option<String>,
+    #[serde(rename = "check")]
+    pub checks: Vec<OwnCheck>,
     #[serde(rename = "text")]
     pub texts: Vec<TextSpec>,
     #[serde(rename = "join")]
@@ -113,19 +117,46 @@ impl Preset {
             let source = std::fs::read_to_string(name).map_err(|error| Error::file("read", Path::new(name), error))?;
             return Self::parse(name, &source);
         }
-        match BUILT_IN.iter().find(|(known, _)| *known == name) {
-            Some((_, source)) => Self::parse(name, source),
-            None => Err(Error::usage(format!("unknown preset \"{name}\""))
-                .hint(nearest_name(name, BUILT_IN.iter().map(|(known, _)| known)))),
-        }
+        Self::parse(name, built_in_source(name)?)
     }
 
     fn parse(name: &str, source: &str) -> Result<Self> {
-        let preset: Self = toml::from_str(source).map_err(|error| Error::toml(name, source, &error))?;
+        let mistake = |error: toml::de::Error| Error::toml(name, source, &error);
+        // Read alone first, so that a mistake has its line.
+        let mut preset: Self = toml::from_str(source).map_err(mistake)?;
+        if let Some(parent) = &preset.inherits {
+            let inherited = built_in_source(parent).map_err(|error| error.at(name))?;
+            let mut keys: toml::Table = inherited.parse().map_err(mistake)?;
+            keys.extend(source.parse::<toml::Table>().map_err(mistake)?);
+            preset = keys.try_into().map_err(mistake)?;
+        }
+        preset.check_names().map_err(|error| error.at(name))?;
         Ok(Self { name: name.to_owned(), ..preset })
+    }
+
+    /// Each check needs a name that `check:NAME` can tell from the others.
+    fn check_names(&self) -> Result<()> {
+        let mut taken: Vec<&str> = Check::ALL.iter().map(|check| check.name()).chain([Check::ANY]).collect();
+        for OwnCheck { name, .. } in &self.checks {
+            if name.is_empty() || !name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c)) {
+                return Err(Error::new(format!("\"{name}\" cannot name a check")).hint("use letters, digits, - and _"));
+            }
+            if taken.iter().any(|other| other.eq_ignore_ascii_case(name)) {
+                return Err(Error::new(format!("there is already a check \"{name}\"")).hint("give yours another name"));
+            }
+            taken.push(name);
+        }
+        Ok(())
     }
 
     pub fn column_names(&self) -> impl Iterator<Item = &String> {
         self.texts.iter().flat_map(|text| &text.columns).chain(self.joins.iter().map(|join| &join.on))
     }
+}
+
+fn built_in_source(name: &str) -> Result<&'static str> {
+    BUILT_IN.iter().find(|(known, _)| *known == name).map(|(_, source)| *source).ok_or_else(|| {
+        Error::usage(format!("unknown preset \"{name}\""))
+            .hint(nearest_name(name, BUILT_IN.iter().map(|(known, _)| known)))
+    })
 }

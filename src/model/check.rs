@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use serde::Deserialize;
+
 use crate::text::ByteRange;
 
 macro_rules! checks {
@@ -12,6 +14,8 @@ macro_rules! checks {
         }
 
         impl Check {
+            /// Stands for every check in a query.
+            pub const ANY: &'static str = "any";
             pub const ALL: &[Self] = &[$(Self::$variant,)*];
 
             pub fn name(self) -> &'static str {
@@ -42,6 +46,15 @@ checks! {
     UnrelatedTags "unrelated-tags",
 }
 
+/// A user's check: a named query in a preset.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct OwnCheck {
+    pub name: Arc<str>,
+    pub query: String,
+    pub reason: String,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Finding {
     /// A built-in check's name, or that of one in a preset.
@@ -52,11 +65,13 @@ pub struct Finding {
     pub marks: Vec<(Arc<str>, ByteRange)>,
     /// The row, from 0, that this item repeats or contradicts.
     pub twin: Option<u32>,
+    /// Likewise, but a row of the test set.
+    pub test_twin: Option<u32>,
 }
 
 impl Finding {
     pub fn new(check: Check, reason: impl Into<String>) -> Self {
-        Self { check: check.name().into(), reason: reason.into(), marks: Vec::new(), twin: None }
+        Self { check: check.name().into(), reason: reason.into(), marks: Vec::new(), twin: None, test_twin: None }
     }
 
     pub fn at(mut self, text: &Arc<str>, bytes: ByteRange) -> Self {

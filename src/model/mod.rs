@@ -10,7 +10,7 @@ mod state;
 
 pub use candidate::{Candidate, Fate};
 pub use change::{Action, Change, LabelSet, RecordId, Rewrite, Verdict};
-pub use check::{Check, Finding};
+pub use check::{Check, Finding, OwnCheck};
 pub use item::{Item, Role, Status, Text, Turn};
 pub use schema::{Encoding, Field, Mapping, Schema, SpanColumn, SpanShape};
 pub use span::{Origin, Span};

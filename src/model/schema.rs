@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::Role;
+use super::{OwnCheck, Role};
 
 /// The user's choices, from flags or the column picker. Whatever is left open is detected.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -123,6 +123,7 @@ pub struct Schema {
     pub class: Option<String>,
     /// The classes named by the user or the preset.
     pub classes: Vec<String>,
+    pub checks: Vec<OwnCheck>,
 }
 
 impl Schema {

@@ -11,6 +11,7 @@ use crate::text::words::word_count;
 
 /// What a review knows of an item without reading its row.
 pub trait Facts {
+    fn row(&self) -> u32;
     fn verdict(&self) -> Verdict;
     fn is_edited(&self) -> bool;
     fn is_changed(&self) -> bool;
@@ -105,6 +106,7 @@ impl Term {
             Self::HasTag => facts.has_tag(&|_| true),
             Self::Tag(wanted) => facts.has_tag(&|tag| same_name(tag, wanted)),
             Self::By(reviewer) => facts.is_by(reviewer),
+            Self::Check { rows, .. } => rows.as_ref()?.contains(facts.row()),
             Self::HasSpan => item?.kept_spans().next().is_some(),
             Self::HasProblem => facts.is_unreadable() || !item?.all_problems().is_empty(),
             Self::Label(wanted) => {

@@ -1,5 +1,6 @@
 //! The one language behind the filter, bulk actions, `list`, `stats` and `export`.
 
+mod checks;
 mod evaluate;
 mod needle;
 mod parse;

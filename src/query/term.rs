@@ -4,12 +4,13 @@ use std::cmp::Ordering;
 use std::sync::Arc;
 
 use regex::Regex;
+use roaring::RoaringBitmap;
 
 use super::QueryError;
 use super::needle::Needle;
 use super::token::{Atom, Form, Written};
 use crate::error::nearest_name;
-use crate::model::{Role, Status, Text};
+use crate::model::{Check, Role, Status, Text};
 use crate::text::pattern;
 use crate::text::phrase::same_name;
 
@@ -19,6 +20,8 @@ pub struct Vocabulary<'d> {
     pub columns: Vec<&'d str>,
     pub id: Option<&'d str>,
     pub class: Option<&'d str>,
+    /// The names of the preset's own checks.
+    pub checks: Vec<&'d str>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -73,6 +76,11 @@ pub enum Term {
     Tag(String),
     Label(String),
     By(String),
+    Check {
+        name: Arc<str>,
+        /// The rows that it flags, once it has been run.
+        rows: Option<Arc<RoaringBitmap>>,
+    },
     Contains {
         target: Target,
         search: Search,
@@ -109,7 +117,7 @@ const HAS: &[(&str, Term)] = &[
     ("problem", Term::HasProblem),
 ];
 const MEASURES: &[(&str, Measure)] = &[("words", Measure::Words), ("chars", Measure::Chars), ("lines", Measure::Lines)];
-const KEYWORDS: [&str; 5] = ["is", "has", "tag", "label", "by"];
+const KEYWORDS: [&str; 6] = ["is", "has", "tag", "label", "by", "check"];
 
 fn look_up<T: Clone>(atom: &Atom, what: &str, table: &[(&str, T)]) -> Result<T, QueryError> {
     let found = table.iter().find(|(name, _)| name.eq_ignore_ascii_case(&atom.text));
@@ -141,6 +149,7 @@ impl Term {
                 (Form::Bare, "tag") => Ok(Self::Tag(value.text)),
                 (Form::Bare, "label") => Ok(Self::Label(value.text)),
                 (Form::Bare, "by") => Ok(Self::By(value.text)),
+                (Form::Bare, "check") => Ok(Self::Check { name: check(&value, vocabulary)?.into(), rows: None }),
                 _ => Ok(Self::Contains { target: target(&name, vocabulary)?, search: search(&value)? }),
             };
         }
@@ -157,6 +166,11 @@ impl Term {
             },
         }
     }
+}
+
+fn check<'d>(name: &Atom, vocabulary: &Vocabulary<'d>) -> Result<&'d str, QueryError> {
+    let names = Check::ALL.iter().map(|check| check.name()).chain(vocabulary.checks.iter().copied());
+    look_up(name, "check", &names.chain([Check::ANY]).map(|name| (name, name)).collect::<Vec<_>>())
 }
 
 fn comparison(operator: &str) -> Comparison {

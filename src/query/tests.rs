@@ -4,6 +4,9 @@ use super::*;
 use crate::model::{Item, Role, Status, Verdict};
 
 impl Facts for Item {
+    fn row(&self) -> u32 {
+        0
+    }
     fn verdict(&self) -> Verdict {
         self.verdict
     }
@@ -33,7 +36,11 @@ impl Facts for Item {
 fn parse(source: &str) -> Result<Query, QueryError> {
     Query::parse(
         source,
-        &Vocabulary { columns: vec!["id", "solution", "Reference Summary", "score"], id: Some("id"), class: None },
+        &Vocabulary {
+            columns: vec!["id", "solution", "Reference Summary", "score"],
+            id: Some("id"),
+            ..Vocabulary::default()
+        },
     )
 }
 

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::Snapshot;
 use crate::dataset::Row;
 use crate::error::Result;
-use crate::model::{Item, SpanColumn, Verdict};
+use crate::model::{Item, SpanColumn, Status, Verdict};
 use crate::progress::Progress;
 use crate::query::{Content, Facts, Query, QueryError, Scope, Vocabulary};
 
@@ -32,6 +32,7 @@ impl Snapshot {
                 columns: columns.map(String::as_str).collect(),
                 id: schema.id.as_deref(),
                 class: schema.class.as_deref(),
+                checks: schema.checks.iter().map(|check| &*check.name).collect(),
             },
         )
     }
@@ -99,6 +100,7 @@ impl Snapshot {
         progress: &Progress,
         mut take: impl FnMut(Vec<Row>),
     ) -> Result<()> {
+        query.require_bound()?;
         let rows: Vec<Row> = self.rows().collect();
         // A regex is fastest on the thread that first used it, so each core has a copy.
         let copies: Vec<Query> = vec![query.clone(); std::thread::available_parallelism().map_or(1, usize::from) + 1];
@@ -110,6 +112,11 @@ impl Snapshot {
             take(found);
             Ok(())
         })
+    }
+
+    /// Whether an item that has been read matches a query with no check in it.
+    pub fn item_matches(&self, query: &Query, row: Row, item: &Item) -> bool {
+        query.matches(&Status::ALL, &RowFacts { review: self, row }, Content::Item(item)) == Some(true)
     }
 
     fn matching(&self, query: &Query, scope: Scope, rows: &[Row]) -> Result<Vec<Row>> {
@@ -143,6 +150,10 @@ struct RowFacts<'r> {
 }
 
 impl Facts for RowFacts<'_> {
+    fn row(&self) -> Row {
+        self.row
+    }
+
     fn verdict(&self) -> Verdict {
         self.review.verdict(self.row)
     }

@@ -1,0 +1,147 @@
+//! What a survey keeps of an item in place of its text.
+
+use std::hash::{BuildHasher, Hash};
+use std::num::NonZeroU64;
+
+use foldhash::quality::FixedState;
+
+use super::sketch::{Sketch, chain, hash_words, shingles};
+use crate::dataset::Row;
+use crate::error::Result;
+use crate::model::{Item, Role, Schema, Text};
+use crate::progress::Progress;
+use crate::review::Snapshot;
+
+/// A response with fewer words may be a stock answer, which suits many sources.
+const STOCK_WORDS: usize = 20;
+
+#[derive(Clone, Copy, Default)]
+pub struct Print {
+    /// Every text but the metadata. `None` for an item with nothing to compare.
+    pub texts: Option<NonZeroU64>,
+    pub class: Option<NonZeroU64>,
+    /// `None` if nobody has looked for spans.
+    pub spans: Option<NonZeroU64>,
+    /// The document that the item is a chunk of.
+    pub whole: Option<NonZeroU64>,
+    /// The words that a model is given. This and the rest are left out unless sketches are made.
+    pub input: Option<NonZeroU64>,
+    pub source: u64,
+    pub is_stock: bool,
+    pub has_words: bool,
+}
+
+/// A print for each row and, if asked for, a sketch.
+#[derive(Default)]
+pub struct Prints {
+    pub prints: Vec<Print>,
+    pub sketches: Vec<Sketch>,
+}
+
+fn hash(value: impl Hash) -> Option<NonZeroU64> {
+    Some(NonZeroU64::MIN | FixedState::default().hash_one(value))
+}
+
+/// The `spans` of an item that is known to have none.
+pub fn no_spans() -> Option<NonZeroU64> {
+    Some(NonZeroU64::MAX)
+}
+
+impl Prints {
+    pub fn read(review: &Snapshot, with_sketches: bool, progress: &Progress) -> Result<Self> {
+        let rows: Vec<Row> = review.rows().collect();
+        let in_chunk = |chunk: &[Row]| {
+            let mut part = Self::default();
+            review.read_rows(chunk, |raw| {
+                let mut item = review.dataset.item(&review.index, raw.row, raw.bytes)?;
+                // Laying the review over it counts a verdict as an answer, and prints outlive verdicts.
+                let answered = item.spans_answered || review.answers(raw.row).is_some_and(|it| it.changes_spans());
+                review.state.lay_over(review.id(raw.row), &mut item);
+                item.spans_answered = answered;
+                let mut print = Print::of(&item, review.schema(), review.index.group(raw.row));
+                part.sketches.extend(with_sketches.then(|| print.sketch(&item)));
+                part.prints.push(print);
+                Ok(())
+            })?;
+            Ok(part)
+        };
+        let sketches = Vec::with_capacity(if with_sketches { rows.len() } else { 0 });
+        let mut all = Self { prints: Vec::with_capacity(rows.len()), sketches };
+        review.in_chunks(&rows, progress, in_chunk, |mut part| {
+            all.prints.append(&mut part.prints);
+            all.sketches.append(&mut part.sketches);
+            Ok(())
+        })?;
+        Ok(all)
+    }
+}
+
+impl Print {
+    fn of(item: &Item, schema: &Schema, group: Option<u64>) -> Self {
+        let texts = item.kept_texts().filter(|text| text.role != Role::Meta);
+        let texts: Vec<(Role, &str)> = texts.map(|text| (text.role, text.text.trim())).collect();
+        if item.unreadable.is_some() || item.lacks_joined || texts.iter().all(|(_, text)| text.is_empty()) {
+            return Self::default();
+        }
+        let mut spans: Vec<_> = item.kept_spans().map(|span| (&span.within, &span.ranges, &span.label)).collect();
+        spans.sort_unstable();
+        spans.dedup();
+        let is_chunk = item.own_label.is_none() && texts.iter().all(|(role, _)| *role == Role::Text);
+        Self {
+            texts: hash(texts),
+            class: item.class.as_ref().and_then(hash),
+            spans: match (schema.asks_spans && !item.spans_unreadable, spans.is_empty()) {
+                (true, false) => hash(spans),
+                (true, true) if item.spans_answered => no_spans(),
+                _ => None,
+            },
+            whole: group.filter(|_| is_chunk).and_then(NonZeroU64::new),
+            ..Self::default()
+        }
+    }
+
+    fn sketch(&mut self, item: &Item) -> Sketch {
+        let (words, mut source) = (Words::of(item), Vec::new());
+        item.with_role(Role::Source).for_each(|text| hash_words(&text.text, &mut source));
+        self.source = if source.is_empty() { 0 } else { chain(source) };
+        self.input = words.asked.or((self.source != 0).then_some(0)).and_then(|asked| hash((self.source, asked)));
+        self.is_stock = words.in_response < STOCK_WORDS;
+        self.has_words = self.texts.is_some() && !words.all.is_empty();
+        Sketch::of(&words.shingles(item))
+    }
+
+    pub fn is_chunk_beside(&self, other: &Self) -> bool {
+        self.whole.is_some() && self.whole == other.whole
+    }
+}
+
+/// The words on which similarity is measured: not the source, nor a system prompt, which many items share.
+pub struct Words {
+    all: Vec<u64>,
+    in_response: usize,
+    /// A hash of the others, if there are any.
+    asked: Option<u64>,
+}
+
+impl Words {
+    pub fn of(item: &Item) -> Self {
+        let is_system = |text: &Text| text.turn.as_ref().is_some_and(|turn| turn.speaker == "system");
+        let counts = |text: &&Text| !matches!(text.role, Role::Source | Role::Meta) && !is_system(text);
+        let mut words = Self { all: Vec::with_capacity(256), in_response: 0, asked: None };
+        for text in item.kept_texts().filter(counts) {
+            let start = words.all.len();
+            hash_words(&text.text, &mut words.all);
+            match &words.all[start..] {
+                [] => {}
+                added if text.role == Role::Response => words.in_response += added.len(),
+                added => words.asked = Some(chain(words.asked.into_iter().chain(added.iter().copied()))),
+            }
+        }
+        words
+    }
+
+    /// Salted with the item's own label, so that two features of one note have nothing in common.
+    pub fn shingles(&self, item: &Item) -> Vec<u64> {
+        shingles(&self.all, item.own_label.as_ref().and_then(hash).map_or(0, NonZeroU64::get))
+    }
+}
