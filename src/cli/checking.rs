@@ -1,13 +1,17 @@
-//! The settings of the checks, which every command with a query takes.
+//! The settings of the checks, which every command with a query takes, and findings as JSON.
 
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
+use serde_json::{Value, json};
+
+use super::console::with_progress;
 use super::open;
 use crate::checks::Checker;
 use crate::error::{Error, Result};
-use crate::model::Mapping;
+use crate::model::{Finding, Item, Mapping};
 use crate::review::{Options, Review, Snapshot};
+use crate::text::{ByteRange, CharRange, Offsets};
 
 #[derive(clap::Args, Default)]
 #[group(skip)]
@@ -36,6 +40,13 @@ impl CheckArgs {
         let threshold = self.similarity.unwrap_or(Checker::USUAL_THRESHOLD);
         Ok(self.checker.get_or_init(|| Checker::new(against, threshold)).clone())
     }
+
+    /// A checker that is ready to give every finding of any item.
+    pub fn surveyed(&self, review: &Review) -> Result<Checker> {
+        let checker = self.checker(review)?;
+        with_progress("comparing", |progress| checker.survey(review, progress))?;
+        Ok(checker)
+    }
 }
 
 /// With the columns chosen for the dataset if it has them, and else as it would open by itself.
@@ -50,4 +61,20 @@ fn open_test_set(path: &Path, like: &Options) -> Result<Snapshot> {
     // A row that cannot be read cannot be looked for.
     open::check_readable(&test)?;
     Ok(Snapshot::clone(&test))
+}
+
+/// Rows count from 1, and ranges in code points.
+pub fn finding_json(item: &Item, finding: &Finding) -> Value {
+    let in_one_text = |marks: &[(Arc<str>, ByteRange)]| {
+        let text = item.text(&marks[0].0)?;
+        let offsets = Offsets::new(&text.text);
+        let ranges: Vec<CharRange> = marks.iter().map(|(_, bytes)| offsets.chars(bytes)).collect();
+        Some(json!({"in": item.exported_name(text), "ranges": ranges, "text": offsets.quote(&ranges)}))
+    };
+    let marks: Vec<Value> = finding.marks.chunk_by(|a, b| a.0 == b.0).filter_map(in_one_text).collect();
+    let mut all = json!({"check": finding.check, "reason": finding.reason, "marks": marks});
+    for (key, twin) in [("twin", finding.twin), ("test_twin", finding.test_twin)] {
+        twin.into_iter().for_each(|row| all[key] = json!(row + 1));
+    }
+    all
 }

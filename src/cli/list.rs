@@ -5,11 +5,12 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde_json::json;
 
+use super::checking::finding_json;
 use super::console::{data_out, with_progress};
 use super::open::{self, Where};
 use crate::dataset::{Row, spans_as_exported};
 use crate::error::Result;
-use crate::model::{Candidate, Fate, Item, Origin, Role, Span, Status};
+use crate::model::{Candidate, Fate, Finding, Item, Origin, Role, Span, Status};
 use crate::review::Snapshot;
 use crate::text::CharRange;
 use crate::text::layout::excerpt;
@@ -27,10 +28,15 @@ pub struct Args {
     /// One JSON object a line, with the texts and spans
     #[arg(long)]
     json: bool,
+    /// Add each item's findings to the JSON, as a query that names a check does
+    #[arg(long, requires = "json")]
+    findings: bool,
 }
 
 pub fn run(args: Args) -> Result<()> {
     let review = args.open.open()?;
+    let with_findings = args.json && (args.findings || args.filter.names_a_check(&review));
+    let checker = with_findings.then(|| args.filter.checks.surveyed(&review)).transpose()?;
     let rows = args.filter.rows(&review, &Status::ALL)?;
     let mut out = data_out();
     if args.count {
@@ -42,8 +48,9 @@ pub fn run(args: Args) -> Result<()> {
             let mut bytes = Vec::new();
             now.read_rows(chunk, |raw| {
                 let item = now.item_from(raw.row, raw.bytes)?;
+                let findings = checker.as_ref().map(|checker| checker.findings(now, raw.row, &item));
                 match args.json {
-                    true => write_json(&mut bytes, raw.row, &item, now.candidates(raw.row))?,
+                    true => write_json(&mut bytes, raw.row, &item, now.candidates(raw.row), findings)?,
                     false => bytes.extend(
                         format!(
                             "{:>digits$}  {:8}  {}",
@@ -87,6 +94,8 @@ struct Listed<'i> {
     candidates: Vec<serde_json::Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    findings: Option<Vec<serde_json::Value>>,
 }
 
 #[derive(Serialize)]
@@ -120,7 +129,13 @@ fn candidate_json((candidate, fate): &(Arc<Candidate>, Fate)) -> serde_json::Val
     json!({"state": fate, "texts": texts, "note": note, "model": model, "prompt_tokens": prompt_tokens, "completion_tokens": completion_tokens})
 }
 
-fn write_json(out: &mut Vec<u8>, row: Row, item: &Item, candidates: &[(Arc<Candidate>, Fate)]) -> std::io::Result<()> {
+fn write_json(
+    out: &mut Vec<u8>,
+    row: Row,
+    item: &Item,
+    candidates: &[(Arc<Candidate>, Fate)],
+    findings: Option<Vec<Finding>>,
+) -> std::io::Result<()> {
     let spans = spans_as_exported(item);
     let texts = item.kept_texts().map(|text| ListedText {
         name: item.exported_name(text),
@@ -143,6 +158,7 @@ fn write_json(out: &mut Vec<u8>, row: Row, item: &Item, candidates: &[(Arc<Candi
         candidates: candidates.iter().map(candidate_json).collect(),
         problems: item.all_problems(),
         error: item.unreadable.as_ref().map(|error| error.one_line()),
+        findings: findings.map(|all| all.iter().map(|finding| finding_json(item, finding)).collect()),
     };
     Ok(serde_json::to_writer(out, &listed)?)
 }

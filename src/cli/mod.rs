@@ -1,5 +1,6 @@
 //! The command line. Only this module reads the environment and the home folder.
 
+mod check;
 mod checking;
 mod config;
 mod console;
@@ -51,6 +52,8 @@ enum Command {
     Stats(stats::Args),
     /// List items
     List(list::Args),
+    /// Look for bad items: duplicates, unsupported numbers, identifiers and more
+    Check(check::Args),
     /// Accept the pending items that match a query
     Accept(decide::Args),
     /// Reject the pending items that match a query
@@ -81,6 +84,7 @@ impl Cli {
             Some(Command::New(args)) => new::run(args),
             Some(Command::Stats(args)) => stats::run(args),
             Some(Command::List(args)) => list::run(args),
+            Some(Command::Check(args)) => check::run(args),
             Some(Command::Accept(args)) => decide::run(args, Status::Accepted),
             Some(Command::Reject(args)) => decide::run(args, Status::Rejected),
             Some(Command::Reset(args)) => decide::run(args, Status::Pending),

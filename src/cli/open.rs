@@ -85,6 +85,10 @@ impl Where {
         Self { checks, ..self }
     }
 
+    pub fn names_a_check(&self, review: &Review) -> bool {
+        self.query.as_ref().is_some_and(|source| review.query(source).is_ok_and(|query| !query.checks().is_empty()))
+    }
+
     pub fn parse(&self, review: &Review) -> Result<Query> {
         let source = self.query.as_deref().unwrap_or("");
         let mut query = review.query(source).map_err(|error| error.pointing_into(source))?;
