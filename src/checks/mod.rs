@@ -2,6 +2,7 @@
 
 mod across;
 mod checker;
+mod form;
 mod own;
 
 pub use checker::{Checker, Flagged};

@@ -58,6 +58,7 @@ pub fn resolve(table: Table, mapping: &Mapping, presets: &[Preset]) -> Result<Da
         group_noun: preset.group_noun.clone().unwrap_or_else(|| "group".into()),
         item_noun: preset.item_noun.clone().unwrap_or_else(|| "item".into()),
         caption: sample.first_of(&preset.caption),
+        source_in_prompt: preset.source_in_prompt.holds_for(&fields),
         span_columns: span_columns(preset.spans.as_ref(), &own),
         asks_spans: preset.spans.is_some()
             || (!mapping.labels.is_empty() && fields.iter().any(|field| field.role == Role::Text)),
@@ -102,6 +103,10 @@ fn fields<'p>(preset: &'p Preset, sample: &Sample, chosen: &[(Role, String)]) ->
             encoding,
             title: title.cloned().unwrap_or_else(|| heading(column)),
             join: None,
+            holds_tags: preset
+                .texts
+                .iter()
+                .any(|text| text.tags && text.columns.iter().any(|name| same_name(name, column))),
         }
     };
     let mut fields: Vec<Field> = chosen.iter().map(|(role, column)| field(column, *role, None)).collect();

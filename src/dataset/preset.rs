@@ -5,7 +5,8 @@ use std::path::Path;
 use serde::Deserialize;
 
 use crate::error::{Error, Result, nearest_name};
-use crate::model::{Check, Encoding, OwnCheck, Role};
+use crate::model::{Check, Encoding, Field, OwnCheck, Role};
+use crate::text::phrase::same_name;
 
 macro_rules! embedded {
     ($($name:literal),* $(,)?) => { &[$(($name, include_str!(concat!("presets/", $name, ".toml")))),*] };
@@ -13,7 +14,7 @@ macro_rules! embedded {
 
 /// In the order they are tried, the most particular first.
 const BUILT_IN: &[(&str, &str)] =
-    embedded!["nbme", "opengpt", "chat", "spans", "pairs", "summary", "classification", "text"];
+    embedded!["nbme", "opengpt", "chat", "spans", "pairs", "summary", "tagged", "classification", "text"];
 
 /// Wherever a list of column names appears, the first that the file has is used.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -37,6 +38,7 @@ pub struct Preset {
     pub group_noun: Option<String>,
     pub item_noun: Option<String>,
     pub caption: Vec<String>,
+    pub source_in_prompt: SourceInPrompt,
     pub label_from: Option<String>,
     pub label_within: Option<String>,
     pub labels: Vec<String>,
@@ -54,6 +56,36 @@ pub struct TextSpec {
     pub encoding: Encoding,
     #[serde(default)]
     pub optional: bool,
+    #[serde(default)]
+    pub tags: bool,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(untagged, expecting = "expected true, false, or lists of column names")]
+pub enum SourceInPrompt {
+    Always(bool),
+    /// Each is a source's column, then any others that must be reviewed with it.
+    Layouts(Vec<Vec<String>>),
+}
+
+impl Default for SourceInPrompt {
+    fn default() -> Self {
+        Self::Always(false)
+    }
+}
+
+impl SourceInPrompt {
+    pub fn holds_for(&self, fields: &[Field]) -> bool {
+        let role_of =
+            |name: &String| fields.iter().find(|field| same_name(&field.column, name)).map(|field| field.role);
+        match self {
+            Self::Always(always) => *always,
+            Self::Layouts(layouts) => layouts.iter().any(|columns| {
+                columns.first().and_then(role_of) == Some(Role::Source)
+                    && columns.iter().all(|column| role_of(column).is_some())
+            }),
+        }
+    }
 }
 
 #[derive(Clone, Debug, Deserialize)]

@@ -69,6 +69,8 @@ pub struct Field {
     pub title: String,
     /// Which join supplies the column, if the row itself does not.
     pub join: Option<usize>,
+    /// The text is a list of tags, separated by commas.
+    pub holds_tags: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -111,6 +113,8 @@ pub struct Schema {
     pub item_noun: String,
     /// A short column that names the source, shown above it.
     pub caption: Option<String>,
+    /// Whether a model in training reads the source with the prompt. If not, the source only grounds the answer.
+    pub source_in_prompt: bool,
     pub span_columns: Vec<SpanColumn>,
     /// Whether finding spans is the job, so that an item without any may be unanswered.
     pub asks_spans: bool,

@@ -8,7 +8,7 @@ use crate::text::ByteRange;
 const SPEAKERS: [&str; 4] = ["user", "ai", "assistant", "system"];
 const ENDS: [&str; 2] = ["eos", "eod"];
 /// The speaker of text that lies outside every turn, which must not be hidden.
-const UNMARKED: &str = "unmarked";
+pub const UNMARKED: &str = "unmarked";
 
 struct Turn<'c> {
     speaker: &'c str,

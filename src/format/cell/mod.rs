@@ -7,6 +7,7 @@ mod python_list;
 mod span_list;
 
 pub use locations::{read_fragments, read_locations, write_fragments, write_locations};
+pub use markers::UNMARKED;
 pub use span_list::{read_span_list, span_shape, write_span_list};
 
 use crate::error::Result;
