@@ -6,6 +6,7 @@ pub mod motion;
 pub mod offsets;
 pub mod pattern;
 pub mod phrase;
+pub mod sentences;
 pub mod words;
 
 pub use offsets::{ByteRange, CharRange, Offsets};

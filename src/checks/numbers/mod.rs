@@ -1,0 +1,106 @@
+//! Figures, doses and units of a response that its source and prompt lack.
+
+mod chinese;
+mod claimed;
+mod figures;
+mod known;
+mod read;
+mod spelled;
+mod units;
+
+use claimed::claimed;
+use known::{Known, Lack};
+use unicode_normalization::char::is_combining_mark;
+use units::Unit;
+
+use crate::model::{Check, Finding, Item, Role, Text};
+use crate::text::ByteRange;
+use crate::text::words::is_ideograph;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Form {
+    Figure,
+    Spelled,
+    Ordinal,
+    /// `twice`, `a week`
+    Implied,
+    Month,
+}
+
+#[derive(Clone, Debug)]
+struct Number {
+    /// With its unit, if that is its own.
+    bytes: ByteRange,
+    form: Form,
+    value: f64,
+    /// A second way to read it.
+    other: Option<f64>,
+    /// The two numbers that it may be instead.
+    parts: Option<(f64, f64)>,
+    /// The fraction that it is part of: `1 in 4`.
+    ratio: Option<f64>,
+    /// What its last digit is worth.
+    step: f64,
+    /// What `million` or the like multiplied it by.
+    scale: f64,
+    unit: Option<Unit>,
+    /// The unit is that of the range's other end.
+    is_unit_borrowed: bool,
+    /// A plural that is no unit follows it: `3 types`.
+    counts_things: bool,
+}
+
+impl Number {
+    fn new(bytes: ByteRange, value: f64, form: Form) -> Self {
+        let (other, parts, ratio, unit) = (None, None, None, None);
+        let (is_unit_borrowed, counts_things) = (false, false);
+        Self { bytes, form, value, other, parts, ratio, step: 1.0, scale: 1.0, unit, is_unit_borrowed, counts_things }
+    }
+
+    fn readings(&self) -> impl Iterator<Item = f64> {
+        std::iter::once(self.value).chain(self.other)
+    }
+
+    /// How far from it a value may be that it was rounded from.
+    fn rounding(&self, is_hedged: bool) -> f64 {
+        if !is_hedged && self.scale == 1.0 {
+            return 0.0;
+        }
+        let zeros = (1..12).take_while(|&zeros| (self.value / self.step).round() % 10f64.powi(zeros) == 0.0).count();
+        let step = self.step * if is_hedged { 10f64.powi(zeros as i32) } else { 1.0 };
+        (step / 2.0).min(self.value * 0.05)
+    }
+}
+
+/// The letters that start the text. Unlike a word elsewhere, they end at a digit.
+fn word_at(text: &str) -> &str {
+    let is_letter = |c: char| {
+        c.is_ascii_alphabetic() || (!c.is_ascii() && ((c.is_alphabetic() && !is_ideograph(c)) || is_combining_mark(c)))
+    };
+    &text[..text.find(|c| !is_letter(c)).unwrap_or(text.len())]
+}
+
+/// One finding for each number. A turn of a chat can draw only on the turns before it.
+pub(super) fn unsupported(item: &Item, is_translated: bool) -> Vec<Finding> {
+    let is_given = |text: &&Text| matches!(text.role, Role::Source | Role::Prompt | Role::Text);
+    // Read only once a number needs them, since most responses have none.
+    let mut unread: Vec<&Text> = item.kept_texts().filter(is_given).filter(|text| text.turn.is_none()).collect();
+    let (mut known, mut findings) = (Known::default(), Vec::new());
+    for text in item.kept_texts() {
+        if text.role != Role::Response {
+            unread.extend(Some(text).filter(is_given).filter(|text| text.turn.is_some()));
+            continue;
+        }
+        for (number, usage) in claimed(&text.text, is_translated) {
+            unread.drain(..).for_each(|given| known.learn(&given.text));
+            let written = &text.text[number.bytes.clone()];
+            let reason = match known.lack(&number, usage) {
+                None => continue,
+                Some(Lack::Absent) => format!("{written} is not in the source"),
+                Some(Lack::OtherUnit(other)) => format!("{written} is not in the source, which has {other}"),
+            };
+            findings.push(Finding::new(Check::UnsupportedNumber, reason).at(&text.name, number.bytes));
+        }
+    }
+    findings
+}
