@@ -34,3 +34,8 @@ fn weak_support(evidence: &Evidence) -> Option<Finding> {
         finding.at(&sentence.text, sentence.bytes.clone())
     }))
 }
+
+#[cfg(test)]
+mod real_data;
+#[cfg(test)]
+mod tests;

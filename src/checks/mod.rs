@@ -2,7 +2,11 @@
 
 mod across;
 mod checker;
+mod evidence;
 mod form;
+mod grounding;
+mod numbers;
 mod own;
 
 pub use checker::{Checker, Flagged};
+pub use evidence::{Evidence, Sentence, evidence};

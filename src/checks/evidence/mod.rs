@@ -153,7 +153,8 @@ pub fn evidence(item: &Item) -> Evidence {
         if is_claim {
             evidence.claims.add(coverage);
         }
-        let is_anchored = if is_foreign { found.in_passage >= statement.terms.len().div_ceil(8).min(2) } else { !is_by_chance };
+        let is_anchored =
+            if is_foreign { found.in_passage >= statement.terms.len().div_ceil(8).min(2) } else { !is_by_chance };
         evidence.sentences.push(Sentence {
             text: statement.response.name.clone(),
             bytes: statement.bytes,

@@ -61,9 +61,9 @@ pub fn statements(text: &str) -> impl Iterator<Item = (ByteRange, Kind)> + '_ {
             in_references = false;
         }
         // An answer that opens with "Source: rivers" is no reference list.
-        in_references |= REFERENCE_HEADING.find(sentence).is_some_and(|heading| {
-            (starts_line && heading.end() == sentence.len()) || (bytes.start > 0 && !in_code)
-        });
+        in_references |= REFERENCE_HEADING
+            .find(sentence)
+            .is_some_and(|heading| (starts_line && heading.end() == sentence.len()) || (bytes.start > 0 && !in_code));
         let fences = sentence.matches("```").count();
         in_code ^= fences % 2 == 1;
         let ending = sentence.trim_end_matches(['"', '”', ')', '*', '»', ' ']);

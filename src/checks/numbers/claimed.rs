@@ -9,8 +9,28 @@ use crate::text::ByteRange;
 use crate::text::words::is_ideograph;
 
 const HEDGES: [&str; 22] = [
-    "about", "around", "approximately", "roughly", "nearly", "almost", "over", "than", "some", "~", "environ",
-    "près de", "plus de", "unos", "etwa", "rund", "约", "近", "超过", "大概", "circa", "close to",
+    "about",
+    "around",
+    "approximately",
+    "roughly",
+    "nearly",
+    "almost",
+    "over",
+    "than",
+    "some",
+    "~",
+    "environ",
+    "près de",
+    "plus de",
+    "unos",
+    "etwa",
+    "rund",
+    "约",
+    "近",
+    "超过",
+    "大概",
+    "circa",
+    "close to",
 ];
 /// Words that number the parts of the response itself.
 const HEADINGS: [&str; 12] =

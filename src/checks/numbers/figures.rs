@@ -44,13 +44,14 @@ pub fn read(text: &str, start: usize, decimal_sign: &dyn Fn() -> Option<char>) -
     let first = run_at(text, start);
     let mut number = Number::new(start..first.end, first.value, Form::Figure);
     // Each part of `3.4.2021` or `1,2,3` stands alone.
-    let is_later_part = text[..start].strip_suffix(['.', ',']).is_some_and(|rest| rest.ends_with(|c| digit(c).is_some()));
+    let is_later_part =
+        text[..start].strip_suffix(['.', ',']).is_some_and(|rest| rest.ends_with(|c| digit(c).is_some()));
     let Some((separator, second)) = continued(text, first.end).filter(|_| !is_later_part) else { return number };
 
     let (mut whole, mut groups) = (first, 0);
-    while let Some((_, group)) = continued(text, whole.end).filter(|(next, group)| {
-        *next == separator && group.digits == 3 && first.digits <= 3 && first.value > 0.0
-    }) {
+    while let Some((_, group)) = continued(text, whole.end)
+        .filter(|(next, group)| *next == separator && group.digits == 3 && first.digits <= 3 && first.value > 0.0)
+    {
         whole = Run { value: whole.value * 1e3 + group.value, ..group };
         groups += 1;
     }

@@ -109,7 +109,8 @@ impl<'a> Known<'a> {
                 || (usage.is_in_date && self.has(Shelf::DatePart, value, 0.0))
                 || (is_year(value) && value % 100.0 > 31.0 && self.has(Shelf::Bare, value % 100.0, 0.0));
         };
-        let is_lenient = usage.is_translated && self.near(Shelf::Written, value, 0.0).is_some_and(|(_, entry)| entry.unit.is_none());
+        let is_lenient =
+            usage.is_translated && self.near(Shelf::Written, value, 0.0).is_some_and(|(_, entry)| entry.unit.is_none());
         is_lenient || self.has(Shelf::Bare, value, margin) || self.converts(number, value, unit, margin)
     }
 

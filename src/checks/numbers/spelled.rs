@@ -112,11 +112,15 @@ pub fn number(text: &str) -> Option<(f64, usize)> {
             }
             Some(Word::Cardinal(value)) if value < room => (group, room) = (group + value, room_after(word, value)),
             Some(Word::Article) if word == "un" && room >= 10.0 => (group, room) = (group + 1.0, 0.0),
-            Some(Word::Ordinal(value)) if value < room && word != "second" => return Some((total + group + value, after)),
+            Some(Word::Ordinal(value)) if value < room && word != "second" => {
+                return Some((total + group + value, after));
+            }
             Some(Word::Scale(scale)) if !is_joined && group > 0.0 && scale >= 1e3 => {
                 (total, group, room) = (total + group * scale, 0.0, scale);
             }
-            Some(Word::Scale(scale)) if !is_joined && group > 0.0 && group < 100.0 => (group, room) = (group * scale, scale),
+            Some(Word::Scale(scale)) if !is_joined && group > 0.0 && group < 100.0 => {
+                (group, room) = (group * scale, scale)
+            }
             _ => break,
         }
         end = after;
