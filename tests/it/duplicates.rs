@@ -146,6 +146,22 @@ fn the_same_text_with_other_answers_is_a_conflict() {
 }
 
 #[test]
+fn the_answers_in_preference_data_are_compared() {
+    let asked = json!([{"role": "user", "content": "Hello"}]);
+    let pair = |chosen| json!({"messages": asked, "chosen": chosen, "rejected": "No"});
+    let sandbox = Sandbox::with("dpo.jsonl", lines(["Hi", "Good morning", "Hi"].map(pair)));
+    assert_eq!(twins(&sandbox, "dpo.jsonl", "duplicate"), [(3, 1)]);
+    assert_eq!(twins(&sandbox, "dpo.jsonl", "near-duplicate"), []);
+
+    sandbox.write(
+        "kto.jsonl",
+        lines([true, false].map(|label| json!({"prompt": "a", "completion": "b", "label": label}))),
+    );
+    assert_eq!(twins(&sandbox, "kto.jsonl", "conflict"), [(2, 1)]);
+    assert_eq!(twins(&sandbox, "kto.jsonl", "duplicate"), []);
+}
+
+#[test]
 fn features_of_a_note_and_chunks_of_a_document_do_not_repeat_each_other() {
     let (notes, query) =
         (Sandbox::with_samples(), "--where 'check:duplicate or check:near-duplicate or check:conflict'");

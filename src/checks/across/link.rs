@@ -46,7 +46,7 @@ impl Link {
         let reason = match self.relation {
             Relation::Same => format!("repeats #{number}"),
             Relation::Similar(share) => format!("{}% like #{number}", percent(share)),
-            Relation::OtherClass => format!("#{number} has the same text and another class"),
+            Relation::OtherClass => format!("#{number} has the same text and another label"),
             Relation::OtherSpans => format!("#{number} has the same text and other spans"),
             Relation::SameInputAsTest => format!("the same input as #{number} of the test set"),
             Relation::SimilarToTest(share) => format!("{}% like #{number} of the test set", percent(share)),

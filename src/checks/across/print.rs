@@ -11,9 +11,13 @@ use crate::error::Result;
 use crate::model::{Item, Role, Schema, Text};
 use crate::progress::Progress;
 use crate::review::Snapshot;
+use crate::text::phrase::same_name;
 
 /// A response with fewer words may be a stock answer, which suits many sources.
 const STOCK_WORDS: usize = 20;
+/// Preference data keeps its answers in columns that are shown as details.
+const PREFERENCE_ANSWERS: [&str; 2] = ["chosen", "rejected"];
+const PREFERENCE_LABEL: &str = "label";
 
 #[derive(Clone, Copy, Default)]
 pub struct Print {
@@ -40,6 +44,11 @@ pub struct Prints {
 
 fn hash(value: impl Hash) -> Option<NonZeroU64> {
     Some(NonZeroU64::MIN | FixedState::default().hash_one(value))
+}
+
+fn role(text: &Text) -> Role {
+    let is_answer = text.role == Role::Meta && PREFERENCE_ANSWERS.iter().any(|name| same_name(name, &text.column));
+    if is_answer { Role::Response } else { text.role }
 }
 
 /// The `spans` of an item that is known to have none.
@@ -78,8 +87,8 @@ impl Prints {
 
 impl Print {
     fn of(item: &Item, schema: &Schema, group: Option<u64>) -> Self {
-        let texts = item.kept_texts().filter(|text| text.role != Role::Meta);
-        let texts: Vec<(Role, &str)> = texts.map(|text| (text.role, text.text.trim())).collect();
+        let texts = item.kept_texts().filter(|text| role(text) != Role::Meta);
+        let texts: Vec<(Role, &str)> = texts.map(|text| (role(text), text.text.trim())).collect();
         if item.unreadable.is_some() || item.lacks_joined || texts.iter().all(|(_, text)| text.is_empty()) {
             return Self::default();
         }
@@ -87,9 +96,11 @@ impl Print {
         spans.sort_unstable();
         spans.dedup();
         let is_chunk = item.own_label.is_none() && texts.iter().all(|(role, _)| *role == Role::Text);
+        let label = item.with_role(Role::Meta).find(|text| same_name(&text.column, PREFERENCE_LABEL));
+        let label = label.map(|text| text.text.trim()).filter(|label| !label.is_empty());
         Self {
             texts: hash(texts),
-            class: item.class.as_ref().and_then(hash),
+            class: item.class.as_deref().or(label).and_then(hash),
             spans: match (schema.asks_spans && !item.spans_unreadable, spans.is_empty()) {
                 (true, false) => hash(spans),
                 (true, true) if item.spans_answered => no_spans(),
@@ -126,14 +137,14 @@ pub struct Words {
 impl Words {
     pub fn of(item: &Item) -> Self {
         let is_system = |text: &Text| text.turn.as_ref().is_some_and(|turn| turn.speaker == "system");
-        let counts = |text: &&Text| !matches!(text.role, Role::Source | Role::Meta) && !is_system(text);
+        let counts = |text: &&Text| !matches!(role(text), Role::Source | Role::Meta) && !is_system(text);
         let mut words = Self { all: Vec::with_capacity(256), in_response: 0, asked: None };
         for text in item.kept_texts().filter(counts) {
             let start = words.all.len();
             hash_words(&text.text, &mut words.all);
             match &words.all[start..] {
                 [] => {}
-                added if text.role == Role::Response => words.in_response += added.len(),
+                added if role(text) == Role::Response => words.in_response += added.len(),
                 added => words.asked = Some(chain(words.asked.into_iter().chain(added.iter().copied()))),
             }
         }
