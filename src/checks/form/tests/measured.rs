@@ -36,7 +36,7 @@ fn real(name: &str) -> (Vec<Item>, Schema) {
 #[test]
 #[ignore = "needs CURATE_REAL_DATA"]
 fn well_formed_data_is_seldom_flagged() {
-    for name in [&GENERATED[..], &SPANS, &TAGGED, &OTHERS].concat() {
+    for name in [&GENERATED[..], &SPANS, &OTHERS].concat() {
         let (items, schema) = real(name);
         let mut counts = BTreeMap::new();
         for (row, item) in items.iter().enumerate() {
@@ -127,7 +127,7 @@ fn faults_planted_in_texts_are_found() {
 
 #[test]
 #[ignore = "needs CURATE_REAL_DATA"]
-fn faults_planted_in_spans_and_tags_are_found() {
+fn faults_planted_in_spans_are_found() {
     let shifted = recall(Check::SpanMismatch, &SPANS, |item, _, _| {
         let range = item.spans.first_mut()?.ranges.first_mut()?;
         *range = (range.start + 1, range.end + 1).into();
@@ -140,6 +140,17 @@ fn faults_planted_in_spans_and_tags_are_found() {
         span.quote = Offsets::new(&text).quote(&span.ranges)?;
         Some(())
     });
+    assert!(shifted > 0.9 && clipped > 0.9);
+}
+
+#[test]
+#[ignore = "needs CURATE_REAL_DATA, with the workbook in news-tags saved as CSV under its own name"]
+fn tagged_articles_pass_until_faults_are_planted() {
+    let (items, schema) = real(TAGGED[0]);
+    let findings: Vec<_> = items.iter().flat_map(|item| find(item, &schema, &|_| true)).collect();
+    println!("{} articles: {findings:#?}", items.len());
+    assert!(findings.len() * 100 < items.len());
+
     let tags_of = |item: &Item| item.value("keywords").unwrap().to_owned();
     let swapped = recall(Check::UnrelatedTags, &TAGGED, |item, other, _| {
         first(item, Role::Prompt).map(|tags| *tags = tags_of(other))
@@ -152,5 +163,5 @@ fn faults_planted_in_spans_and_tags_are_found() {
     let padded = recall(Check::TooManyTags, &TAGGED, |item, other, _| {
         first(item, Role::Prompt).map(|tags| *tags = format!("{tags},{0},{0}", tags_of(other)))
     });
-    assert!(swapped > 0.7 && [shifted, clipped, doubled, padded].iter().all(|&share| share > 0.9));
+    assert!(swapped > 0.7 && doubled > 0.9 && padded > 0.9);
 }
