@@ -93,6 +93,8 @@ pub struct Tally {
     /// In half words, since a word is about two ideographs.
     scripts: [u32; SCRIPTS],
     function_words: [u32; LISTED],
+    /// The languages with a word of several letters. Single letters may be variables or initials.
+    attested: u8,
     accented: u32,
 }
 
@@ -111,6 +113,7 @@ impl Tally {
         if word.len() > 2 && languages & 1 == 0 && word.bytes().all(|byte| byte.is_ascii_uppercase()) {
             return false;
         }
+        self.attested |= if word.len() > 1 { languages } else { 0 };
         for (index, count) in self.function_words.iter_mut().enumerate() {
             *count += u32::from(languages >> index & 1);
         }
@@ -120,6 +123,7 @@ impl Tally {
     pub fn add(&mut self, other: &Self) {
         std::iter::zip(&mut self.scripts, other.scripts).for_each(|(own, more)| *own += more);
         std::iter::zip(&mut self.function_words, other.function_words).for_each(|(own, more)| *own += more);
+        self.attested |= other.attested;
         self.accented += other.accented;
     }
 
@@ -143,7 +147,8 @@ impl Tally {
         let most = *self.function_words.iter().max()?;
         let mut leaders = (0..LISTED).filter(|&index| self.function_words[index] == most);
         if most >= 2 && most * 7 >= words {
-            return leaders.next().filter(|_| leaders.next().is_none()).map(Language::Listed);
+            let leader = leaders.next().filter(|index| leaders.next().is_none() && self.attested >> index & 1 == 1);
+            return leader.map(Language::Listed);
         }
         (self.accented >= 2 && self.accented * 6 >= words && words >= 6).then_some(Language::UnlistedLatin)
     }

@@ -10,9 +10,10 @@ use std::sync::Arc;
 pub(super) use language::Language;
 use language::Tally;
 use passages::{MOST_TERMS, Match, Passages};
+use statements::without_list_number;
 pub(super) use statements::{Kind, LINK, statements};
-use terms::Term;
-pub(super) use terms::fold;
+
+pub(super) use terms::{Term, fold, terms_of};
 
 use crate::model::{Item, Role, Text};
 use crate::text::ByteRange;
@@ -100,7 +101,7 @@ impl<'a> Statement<'a> {
         statements(&response.text).map(move |(bytes, kind)| {
             let (mut terms, mut tally) = (Vec::new(), Tally::default());
             if !matches!(kind, Kind::Reference | Kind::Code) {
-                terms::read(&response.text[bytes.clone()], &mut tally, |term| terms.push(term));
+                terms::read(without_list_number(&response.text[bytes.clone()]), &mut tally, |term| terms.push(term));
             }
             // In order of hash, what is cut from an endless sentence is a fair sample.
             terms.sort_unstable();
@@ -153,12 +154,17 @@ pub fn evidence(item: &Item) -> Evidence {
         if is_claim {
             evidence.claims.add(coverage);
         }
+        // One shared word is no evidence for a greeting or a question.
+        let is_slight = statement.kind != Kind::Claim && found.in_passage < 2;
         let is_anchored =
             if is_foreign { found.in_passage >= statement.terms.len().div_ceil(8).min(2) } else { !is_by_chance };
         evidence.sentences.push(Sentence {
             text: statement.response.name.clone(),
             bytes: statement.bytes,
-            passage: found.passage.filter(|_| is_anchored).map(|(source, bytes)| (source.name.clone(), bytes)),
+            passage: found
+                .passage
+                .filter(|_| is_anchored && !is_slight)
+                .map(|(source, bytes)| (source.name.clone(), bytes)),
             is_unsupported: is_claim && is_by_chance && coverage.total >= FEWEST_IN_SENTENCE && !evidence.is_task_input,
         });
     }

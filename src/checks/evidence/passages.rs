@@ -60,7 +60,7 @@ impl<'a> Passages<'a> {
         let (mut rarity, mut touched, mut everywhere) = ([0.0; MOST_TERMS], Vec::new(), 0u128);
         for (bit, term) in terms.iter().enumerate() {
             let Some(places) = self.places.get(term).filter(|places| !places.is_empty()) else {
-                found.missing += term.weight_if_missing();
+                found.missing += term.weight();
                 continue;
             };
             found.in_source += 1;

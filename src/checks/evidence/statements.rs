@@ -23,7 +23,7 @@ fn regex(pattern: &str) -> Regex {
 
 static COURTESY: LazyLock<Regex> = LazyLock::new(|| {
     regex(concat!(
-        r"(?i-u:\b(?:hello|hi there|good (?:morning|afternoon|evening|luck|question)|great question|thank you|thanks for",
+        r"(?i-u:\b(?:hello|hi there|i can help|good (?:morning|afternoon|evening|luck|question)|great question|thank you|thanks for",
         r"|welcome[.!,]|sorry|i apologi[sz]e|i understand|i hope|hope (?:this|that|you)|(?:glad|happy|here) to (?:help|hear|assist)",
         r"|let me know|feel free|t hesitate|not hesitate|(?:other|more|further) questions|take care[.!, ]+(?:and|of yourself|$)",
         r"|have a (?:good|great|nice)|bonjour|merci\b|je vous en prie|je comprends|prenez soin|autres questions",
@@ -46,6 +46,11 @@ pub static LINK: LazyLock<Regex> = LazyLock::new(|| {
 
 fn is_list_item(line: &str) -> bool {
     line.starts_with(|c: char| c.is_ascii_digit() || "-*•[".contains(c))
+}
+
+pub fn without_list_number(sentence: &str) -> &str {
+    let rest = sentence.trim_start_matches(|c: char| c.is_ascii_digit());
+    [". ", ") ", "、"].iter().find_map(|mark| rest.strip_prefix(mark)).unwrap_or(sentence)
 }
 
 /// Each sentence that has a word in it, with its kind.

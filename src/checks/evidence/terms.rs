@@ -23,8 +23,15 @@ impl Term {
         Self { hash: xxh3_64(text.as_bytes()), is_pair }
     }
 
-    /// How much the term's absence from a source says. Half of all pairs straddle two words, and mean nothing.
-    pub fn weight_if_missing(self) -> f64 {
+    /// Any word, even a function word.
+    pub fn of_word(word: &str) -> Self {
+        let mut folded = String::new();
+        fold(word, &mut folded);
+        Self::new(stem(&folded), false)
+    }
+
+    /// How much the term says. Half of all pairs straddle two words, and mean nothing.
+    pub fn weight(self) -> f64 {
         if self.is_pair { 0.5 } else { 1.0 }
     }
 }
@@ -51,6 +58,12 @@ fn stem(word: &str) -> &str {
 /// Thai, Lao, Burmese and Khmer, in which a run of letters is a whole phrase.
 fn is_unspaced_letter(c: char) -> bool {
     matches!(c as u32, 0xE00..=0xEFF | 0x1000..=0x109F | 0x1780..=0x17FF)
+}
+
+pub fn terms_of(text: &str) -> Vec<Term> {
+    let mut terms = Vec::new();
+    read(text, &mut Tally::default(), |term| terms.push(term));
+    terms
 }
 
 /// Hands over each term of the text, and counts its words in `tally`.

@@ -78,6 +78,7 @@ fn opengpt_numbers_are_flagged_once_changed() {
     let mut random = fastrand::Rng::with_seed(1);
     let clean = samples.iter().filter(|item| !flagged(item)).flat_map(|item| [item; 20]);
     let changed: Vec<Item> = clean.filter_map(|item| with_changed_number(item, &figure, &mut random)).collect();
+    println!("samples with a figure to change: {}", changed.len() / 20);
     let once_changed = share("unsupported-number, one number changed", changed.iter().map(flagged));
     assert!(as_they_are <= 0.04 && once_changed >= 0.95);
 }
@@ -88,7 +89,7 @@ fn opengpt_support_is_weak_once_the_page_is_swapped() {
     let is_weak = |item: &Item| is_flagged(item, Check::WeakSupport);
     let (pairs, chats): (Vec<Item>, Vec<Item>) =
         opengpt(&["English"]).into_iter().partition(|item| item.with_role(Role::Response).count() == 1);
-    let pages: BTreeSet<&str> = pairs.iter().flat_map(sources).map(|page| page.text.as_str()).collect();
+    let pages: BTreeSet<&str> = pairs.iter().chain(&chats).flat_map(sources).map(|page| page.text.as_str()).collect();
     let swapped = |item: &Item| {
         let own = item.texts.iter().position(|text| text.role == Role::Source).unwrap();
         let others = pages.iter().filter(|page| **page != item.texts[own].text);

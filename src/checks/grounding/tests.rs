@@ -114,6 +114,9 @@ fn a_number_may_be_written_another_way() {
         ("二〇二〇年", "２０２０年"),
         ("Rest.", "1. Rest\n2) Ice\nStep 3: see https://example.org/a/45 [7] on vitamin B12 and COVID-19."),
         ("Rest.", "Do two things: 1. Rest 2. Ice it one day."),
+        ("Adults take 10 mg daily. For children it is 5 mg.", "Children take 5 mg daily."),
+        ("Age?\nTwenty six.\nThe back pain began eight years ago.", "A 26-year-old with back pain."),
+        ("at 15:30", "at 3:30 pm"),
         ("6 boxes of 7", "6 × 7 = 42"),
     ] {
         assert_eq!(marked(&pair(source, response), Check::UnsupportedNumber), [""; 0], "{source}");
@@ -143,6 +146,16 @@ fn a_changed_figure_or_unit_is_marked() {
 }
 
 #[test]
+fn a_number_from_elsewhere_in_the_source_is_no_support() {
+    let found = findings(&pair(PAGE, "Avoid running for up to 2 weeks."), Check::UnsupportedNumber);
+    assert_eq!(found[0].reason, "2 weeks stands where the source has 8 weeks");
+    assert_eq!(
+        findings(&pair(PAGE, "You feel better in 2 weeks, but avoid running for 8 weeks."), Check::UnsupportedNumber),
+        []
+    );
+}
+
+#[test]
 fn only_earlier_turns_support_a_number() {
     let mut chat = item(&[
         ("source", Role::Source, PAGE),
@@ -156,6 +169,15 @@ fn only_earlier_turns_support_a_number() {
     assert_eq!(marked(&chat, Check::UnsupportedNumber), ["5 weeks"]);
     chat.texts[2].removed = true;
     assert_eq!(marked(&chat, Check::UnsupportedNumber), [""; 0]);
+}
+
+#[test]
+fn the_last_of_many_alike_sentences_is_found() {
+    let line = |n| format!("Crate {n} of the shipment holds {} kg of rice.\n", n + 20_000);
+    let source: String = (1000..6000).map(line).collect();
+    let response: String = (5000..6000).map(line).collect();
+    assert_eq!(passages(&source, &response).last(), Some(&(line(5999).trim(), false)));
+    assert_eq!(find(&pair(&source, &response), &Schema::default(), &|_| true), []);
 }
 
 proptest! {

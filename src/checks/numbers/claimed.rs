@@ -105,7 +105,7 @@ fn is_numbering(number: &Number, before: &str, after: &str, last: f64) -> bool {
     let is_next = number.value == 1.0 || number.value == last + 1.0;
     // Within a line, `under 1. Then` ends a sentence, while `do this: 1. Rest 2. Ice` is a list.
     let is_inline = is_next && (last > 0.0 || !after.starts_with('.') || before.trim_end().ends_with([':', '：']));
-    (has_mark && has_item && (opens || is_inline))
+    (has_mark && ((has_item && (opens || is_inline)) || (opens && is_next && last > 0.0)))
         || (before.ends_with(['[', '^']) && after.starts_with([']', ',', '-']))
         || (after.starts_with(']') && before.ends_with([',', ' ', '-']))
         || (is_next && HEADINGS.iter().any(|heading| ends_with_word(before, heading)))
@@ -120,9 +120,15 @@ fn is_name(number: &Number, before: &str, after: &str) -> bool {
 }
 
 fn is_in_date(before: &str, after: &str) -> bool {
-    let is_digit = |c: char| c.is_ascii_digit();
-    before.strip_suffix(['/', '-', '.']).is_some_and(|rest| rest.ends_with(is_digit))
-        || after.strip_prefix(['/', '-', '.']).is_some_and(|rest| rest.starts_with(is_digit))
+    let is_part = |c: &char| c.is_ascii_digit() || matches!(c, '/' | '-' | '.');
+    let mut around: Vec<char> = before.chars().rev().take(10).take_while(is_part).collect();
+    around.extend(after.chars().take(10).take_while(is_part));
+    let digits = around.iter().filter(|c| c.is_ascii_digit()).count();
+    // Three parts, or a month and its year. Two short parts are a range or a ratio.
+    let has_parts = ['/', '-', '.'].iter().any(|sign| around.iter().filter(|c| *c == sign).count() >= 2) && digits >= 2;
+    has_parts
+        || digits >= 4
         || before.ends_with(['\'', '’'])
-        || after.trim_start().starts_with(['月', 's'])
+        || after.trim_start().starts_with('月')
+        || word_at(after) == "s"
 }

@@ -71,7 +71,7 @@ pub fn read(text: &str, start: usize, decimal_sign: &dyn Fn() -> Option<char>) -
         match decimal_sign() {
             Some(sign) if sign == separator => (number.value, number.step) = (as_decimal, 1e-3),
             Some('.') => {}
-            _ if separator == ',' && text.is_ascii() => {}
+
             _ => number.other = Some(as_decimal),
         }
     } else if groups == 1 && separator == ' ' {

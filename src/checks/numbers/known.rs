@@ -50,8 +50,8 @@ pub struct Usage {
 }
 
 impl<'a> Known<'a> {
-    pub fn learn(&mut self, text: &'a str) {
-        for number in super::read::numbers(text) {
+    pub fn learn(&mut self, text: &'a str, numbers: &[Number]) {
+        for number in numbers {
             let entry = Entry { written: &text[number.bytes.clone()], unit: number.unit };
             let mut put = |shelf, value: f64| {
                 self.values.entry((shelf, value.to_bits())).or_insert(entry);
@@ -68,7 +68,9 @@ impl<'a> Known<'a> {
                         put(Shelf::Rough(unit.dimension), value * unit.size);
                     }
                 }
-                if (number.unit.is_none() && !number.counts_things) || number.is_unit_borrowed {
+                if (number.unit.is_none() && !number.counts_things && number.form != Form::Ordinal)
+                    || number.is_unit_borrowed
+                {
                     put(Shelf::Bare, value);
                 }
                 if is_year(value) {
@@ -91,11 +93,14 @@ impl<'a> Known<'a> {
         self.near(shelf, value, margin).is_some()
     }
 
+    pub fn has_written(&self, value: f64) -> bool {
+        self.has(Shelf::Written, value, 0.0)
+    }
+
     /// `None` if the number is supported.
     pub fn lack(&self, number: &Number, usage: Usage) -> Option<Lack<'a>> {
-        let is_written = |value| self.has(Shelf::Written, value, 0.0);
         let is_supported = number.readings().any(|value| self.supports(number, value, usage))
-            || number.parts.is_some_and(|(first, second)| is_written(first) && is_written(second))
+            || number.parts.is_some_and(|(first, second)| self.has_written(first) && self.has_written(second))
             || number.ratio.is_some_and(|ratio| self.has(Shelf::Measure(Dimension::Share), ratio, ratio * 0.015));
         let same_figure = self.near(Shelf::Written, number.value, 0.0).filter(|(_, entry)| entry.unit.is_some());
         (!is_supported).then(|| same_figure.map_or(Lack::Absent, |(_, entry)| Lack::OtherUnit(entry.written)))

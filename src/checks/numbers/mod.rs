@@ -5,11 +5,13 @@ mod claimed;
 mod figures;
 mod known;
 mod read;
+mod settings;
 mod spelled;
 mod units;
 
 use claimed::claimed;
 use known::{Known, Lack};
+use settings::Settings;
 use unicode_normalization::char::is_combining_mark;
 use units::Unit;
 
@@ -39,6 +41,9 @@ struct Number {
     parts: Option<(f64, f64)>,
     /// The fraction that it is part of: `1 in 4`.
     ratio: Option<f64>,
+    /// The other end of its range or ratio.
+    from: Option<f64>,
+    up_to: Option<f64>,
     /// What its last digit is worth.
     step: f64,
     /// What `million` or the like multiplied it by.
@@ -52,9 +57,21 @@ struct Number {
 
 impl Number {
     fn new(bytes: ByteRange, value: f64, form: Form) -> Self {
-        let (other, parts, ratio, unit) = (None, None, None, None);
-        let (is_unit_borrowed, counts_things) = (false, false);
-        Self { bytes, form, value, other, parts, ratio, step: 1.0, scale: 1.0, unit, is_unit_borrowed, counts_things }
+        Self {
+            bytes,
+            form,
+            value,
+            other: None,
+            parts: None,
+            ratio: None,
+            from: None,
+            up_to: None,
+            step: 1.0,
+            scale: 1.0,
+            unit: None,
+            is_unit_borrowed: false,
+            counts_things: false,
+        }
     }
 
     fn readings(&self) -> impl Iterator<Item = f64> {
@@ -85,17 +102,36 @@ pub(super) fn unsupported(item: &Item, is_translated: bool) -> Vec<Finding> {
     let is_given = |text: &&Text| matches!(text.role, Role::Source | Role::Prompt | Role::Text);
     // Read only once a number needs them, since most responses have none.
     let mut unread: Vec<&Text> = item.kept_texts().filter(is_given).filter(|text| text.turn.is_none()).collect();
-    let (mut known, mut findings) = (Known::default(), Vec::new());
+    let (mut known, mut prompted, mut settings) = (Known::default(), Known::default(), Settings::default());
+    let mut findings = Vec::new();
     for text in item.kept_texts() {
         if text.role != Role::Response {
             unread.extend(Some(text).filter(is_given).filter(|text| text.turn.is_some()));
             continue;
         }
-        for (number, usage) in claimed(&text.text, is_translated) {
-            unread.drain(..).for_each(|given| known.learn(&given.text));
+        let claimed = claimed(&text.text, is_translated);
+        let used = claimed.iter().map(|(number, _)| number.value.to_bits()).collect();
+        for (number, usage) in claimed {
+            for given in unread.drain(..) {
+                let numbers = read::numbers(&given.text);
+                known.learn(&given.text, &numbers);
+                match given.role {
+                    Role::Source => settings.learn(&given.text, &numbers),
+                    _ => prompted.learn(&given.text, &numbers),
+                }
+            }
             let written = &text.text[number.bytes.clone()];
             let reason = match known.lack(&number, usage) {
-                None => continue,
+                None => {
+                    // A date's parts and a rounded figure are not looked for as they stand, so they have no rivals.
+                    let is_literal = !usage.is_in_date && known.has_written(number.value);
+                    let is_from_source = is_literal && prompted.lack(&number, usage).is_some();
+                    let Some(rival) = is_from_source.then(|| settings.rival(&text.text, &number, &used)).flatten()
+                    else {
+                        continue;
+                    };
+                    format!("{written} stands where the source has {rival}")
+                }
                 Some(Lack::Absent) => format!("{written} is not in the source"),
                 Some(Lack::OtherUnit(other)) => format!("{written} is not in the source, which has {other}"),
             };

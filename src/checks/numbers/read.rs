@@ -10,12 +10,13 @@ use crate::checks::evidence::Language;
 /// What stands between two numbers that share a unit: `3 to 4 weeks`, `140/90 mmHg`.
 const RANGE_SIGNS: [&str; 18] =
     ["-", "–", "—", "~", "～", "/", "to", "or", "and", "over", "à", "ou", "et", "a", "bis", "到", "至", "或"];
-const RATIO_SIGNS: [&str; 8] = ["/", "⁄", "in", "in every", "out of", "out of every", "sur", "de cada"];
+const RATIO_SIGNS: [&str; 9] = ["/", "⁄", "in", "of", "in every", "out of", "out of every", "sur", "de cada"];
 
 pub fn numbers(text: &str) -> Vec<Number> {
-    let decimal_sign = LazyCell::new(|| match Language::of(text)? {
-        Language::ENGLISH | Language::Chinese | Language::Japanese => Some('.'),
-        Language::Listed(_) => Some(','),
+    let decimal_sign = LazyCell::new(|| match Language::of(text) {
+        Some(Language::ENGLISH | Language::Chinese | Language::Japanese) => Some('.'),
+        Some(Language::Listed(_)) => Some(','),
+        None if text.is_ascii() => Some('.'),
         _ => None,
     });
     let (mut numbers, mut at) = (Vec::new(), 0);
@@ -119,7 +120,8 @@ fn extend(text: &str, number: &mut Number) {
         "B" => number.other = Some(number.value * 1e9),
         _ => {}
     }
-    let clock = rest.trim_start().get(..2).is_some_and(|sign| sign.eq_ignore_ascii_case("pm") || sign == "p.");
+    let past_minutes = rest.strip_prefix(':').and_then(|minutes| minutes.get(2..)).unwrap_or(rest);
+    let clock = past_minutes.trim_start().get(..2).is_some_and(|sign| sign.eq_ignore_ascii_case("pm") || sign == "p.");
     if clock && number.value < 12.0 {
         number.other = Some(number.value + 12.0);
     }
@@ -183,6 +185,9 @@ fn relate_neighbours(text: &str, numbers: &mut [Number]) {
         }
         if is_small_fraction {
             (one.other, next.other) = (one.ratio, one.ratio);
+        }
+        if RANGE_SIGNS.contains(&between) || RATIO_SIGNS.contains(&between) {
+            (one.up_to, next.from) = (Some(next.value), Some(one.value));
         }
         if RANGE_SIGNS.contains(&between) || (between.is_empty() && one.form == Form::Spelled) {
             // `and` also joins what is unrelated: `aged 5 and 20 kg`.

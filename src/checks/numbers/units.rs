@@ -8,7 +8,7 @@ use super::word_at;
 use crate::checks::evidence::fold;
 use crate::text::words::is_ideograph;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Dimension {
     Mass,
     Volume,
