@@ -28,6 +28,8 @@ pub mod checks;
 pub mod export;
 pub mod metrics;
 
+pub mod generate;
+
 pub mod regenerate;
 
 pub mod tui;

@@ -6,6 +6,7 @@ mod config;
 mod console;
 mod decide;
 mod export;
+mod generate;
 mod history;
 mod list;
 mod model;
@@ -62,6 +63,10 @@ enum Command {
     Reset(decide::Args),
     /// Ask a model for better versions of the items that match a query
     Regenerate(Box<regenerate::Args>),
+    /// Make new samples with a model, from documents, tags or a topic
+    Generate(Box<generate::Args>),
+    /// List the built-in recipes, or print one
+    Recipes(generate::RecipesArgs),
     /// Rename a span label in the whole dataset, or merge it into another
     Relabel(relabel::Args),
     /// Take back the last action
@@ -89,6 +94,8 @@ impl Cli {
             Some(Command::Reject(args)) => decide::run(args, Status::Rejected),
             Some(Command::Reset(args)) => decide::run(args, Status::Pending),
             Some(Command::Regenerate(args)) => regenerate::run(*args),
+            Some(Command::Generate(args)) => generate::run(*args),
+            Some(Command::Recipes(args)) => generate::recipes(args),
             Some(Command::Relabel(args)) => relabel::run(args),
             Some(Command::Undo(args)) => history::undo(args),
             Some(Command::Redo(args)) => history::redo(args),

@@ -14,7 +14,7 @@ use crate::text::phrase::counted;
 
 const UNREADABLE_ROWS_NAMED: usize = 5;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 #[group(skip)]
 pub struct Args {
     /// The dataset: CSV, TSV, JSON Lines, a JSON array or a folder of .txt files
@@ -104,6 +104,11 @@ impl Where {
 }
 
 impl Args {
+    /// For a file that a command reads besides its own.
+    pub fn of(file: PathBuf, text: Option<String>, encoding: Option<String>) -> Self {
+        Self { file: Some(file), text: Vec::from_iter(text), encoding, ..Self::default() }
+    }
+
     pub fn options(self) -> Options {
         let by_role = [
             (Role::Source, self.source),

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::dataset::Row;
 use crate::error::{Error, Result};
+use crate::generate::{Kind, Sample, read_reply};
 use crate::llm::{Message, Prompt, Reply, Speaker};
 use crate::model::{Candidate, Item, Role, Text};
 use crate::review::{Arrival, Snapshot};
@@ -99,9 +100,10 @@ impl Request {
 }
 
 fn read_pair(reply: &str) -> Option<Vec<String>> {
-    let layout = r"(?is)(?:instruction|prompt|question)\W{0,3}:[\s*]*(.+?)\s*\n[\s*#]*(?:solution|response|answer)\W{0,3}:\**\s*(\S.*)";
-    let found = regex::Regex::new(layout).ok()?.captures(reply)?;
-    Some(vec![found[1].to_owned(), found[2].trim_end().to_owned()])
+    match read_reply(reply, Kind::Pairs).into_iter().next()? {
+        Sample::Pair { instruction, input, solution } if input.is_empty() => Some(vec![instruction, solution]),
+        _ => None,
+    }
 }
 
 /// Models often wrap a reply in the tags that the prompt used.

@@ -15,6 +15,7 @@ mod classes;
 mod commands;
 mod duplicates;
 mod export;
+mod generating;
 mod llm;
 mod properties;
 mod real_data;
