@@ -54,6 +54,11 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 impl Checker {
     pub const USUAL_THRESHOLD: f64 = 0.8;
 
+    /// Whether a file is small enough to be checked throughout without anyone asking.
+    pub fn is_quick_on(review: &Snapshot) -> bool {
+        review.dataset.table.input.length() <= 32 << 20 && review.index.len() <= 100_000
+    }
+
     /// `against` is a test set, and `threshold` the Jaccard similarity that makes a near-duplicate.
     pub fn new(against: Option<Snapshot>, threshold: f64) -> Self {
         Self { against, threshold, cache: Arc::default(), surveying: Arc::default() }

@@ -5,7 +5,7 @@ use super::console::{say, with_progress};
 use super::open::{self, Where};
 use crate::error::Result;
 use crate::model::Status;
-use crate::review::verb;
+use crate::review::{Batch, Review, verb};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -25,10 +25,16 @@ pub fn run(args: Args, status: Status) -> Result<()> {
     let scope = if status == Status::Pending { &Status::ALL[..] } else { &[Status::Pending] };
     let rows = filter.rows(&review, scope)?;
     let batch = with_progress("checking", |progress| review.batch(rows, status, progress))?;
-    let done = review.decide_in_bulk(&batch)?;
-    let summary = done
-        .map_or_else(|| format!("{} 0 items: nothing that matches would change", verb(status)), |done| done.summary);
+    apply(&mut review, &batch)
+}
+
+pub fn apply(review: &mut Review, batch: &Batch) -> Result<()> {
+    let done = review.decide_in_bulk(batch)?;
+    let summary = done.map_or_else(
+        || format!("{} 0 items: nothing that matches would change", verb(batch.status)),
+        |done| done.summary,
+    );
     say([summary].into_iter().chain(batch.skipped()).collect::<Vec<_>>().join("; "));
     review.remember_mapping()?;
-    if batch.unreadable > 0 { open::check_readable(&review) } else { Ok(()) }
+    if batch.unreadable > 0 { open::check_readable(review) } else { Ok(()) }
 }

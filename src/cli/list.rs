@@ -10,6 +10,7 @@ use super::console::{data_out, with_progress};
 use super::open::{self, Where};
 use crate::dataset::{Row, spans_as_exported};
 use crate::error::Result;
+use crate::metrics::Sort;
 use crate::model::{Candidate, Fate, Finding, Item, Origin, Role, Span, Status};
 use crate::review::Snapshot;
 use crate::text::CharRange;
@@ -22,6 +23,9 @@ pub struct Args {
     open: open::Args,
     #[command(flatten)]
     filter: Where,
+    /// Order by a column, words(ROLE), support or random; a minus in front reverses
+    #[arg(long, value_name = "ORDER", allow_hyphen_values = true)]
+    sort: Option<String>,
     /// Print only how many there are
     #[arg(long, conflicts_with = "json")]
     count: bool,
@@ -38,6 +42,10 @@ pub fn run(args: Args) -> Result<()> {
     let with_findings = args.json && (args.findings || args.filter.names_a_check(&review));
     let checker = with_findings.then(|| args.filter.checks.surveyed(&review)).transpose()?;
     let rows = args.filter.rows(&review, &Status::ALL)?;
+    let rows = match args.sort.map(|order| Sort::parse(&order, &review)).transpose()? {
+        Some(sort) => with_progress("sorting", |progress| sort.apply(&review, &rows, progress))?,
+        None => rows,
+    };
     let mut out = data_out();
     if args.count {
         writeln!(out, "{}", rows.len())?;

@@ -2,6 +2,7 @@
 
 mod check;
 mod checking;
+mod audit;
 mod config;
 mod console;
 mod decide;
@@ -67,6 +68,8 @@ enum Command {
     Generate(Box<generate::Args>),
     /// List the built-in recipes, or print one
     Recipes(generate::RecipesArgs),
+    /// Draw a random sample to read, or report its defect rate
+    Audit(audit::Args),
     /// Rename a span label in the whole dataset, or merge it into another
     Relabel(relabel::Args),
     /// Take back the last action
@@ -96,6 +99,7 @@ impl Cli {
             Some(Command::Regenerate(args)) => regenerate::run(*args),
             Some(Command::Generate(args)) => generate::run(*args),
             Some(Command::Recipes(args)) => generate::recipes(args),
+            Some(Command::Audit(args)) => audit::run(args),
             Some(Command::Relabel(args)) => relabel::run(args),
             Some(Command::Undo(args)) => history::undo(args),
             Some(Command::Redo(args)) => history::redo(args),

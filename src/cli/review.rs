@@ -2,6 +2,7 @@
 
 use std::io::{self, IsTerminal};
 
+use super::checking::CheckArgs;
 use super::config::{Config, variable};
 use super::console::say;
 use super::model::ModelArgs;
@@ -20,6 +21,8 @@ pub struct Args {
     theme: Option<String>,
     #[command(flatten)]
     model: ModelArgs,
+    #[command(flatten)]
+    checks: CheckArgs,
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -31,13 +34,14 @@ pub fn run(args: Args) -> Result<()> {
     let fallback_editor = if cfg!(windows) { "notepad" } else { "vi" };
     let editor = variable("VISUAL").or_else(|| variable("EDITOR")).unwrap_or_else(|| fallback_editor.into());
     let theme = args.theme.as_deref().or(Config::get()?.theme.as_deref()).unwrap_or("default");
+    let review = Review::open(args.open.options())?;
     let settings = Settings {
         theme: Theme::load(theme, colours)?,
         editor,
+        checker: args.checks.checker(&review)?,
         home: std::env::home_dir(),
         model: args.model.setup()?,
     };
-    let review = Review::open(args.open.options())?;
     if !io::stdout().is_terminal() || !io::stdin().is_terminal() || variable("TERM").as_deref() == Some("dumb") {
         return Err(Error::new("the reviewer needs a terminal")
             .hint("over SSH, use ssh -t; in a script, use curate stats, list, accept or export"));

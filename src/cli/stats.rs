@@ -1,15 +1,21 @@
 //! `curate stats`
 
 use serde_json::{Value, json};
+use unicode_width::UnicodeWidthStr;
 
 use super::console::{print_json, print_lines, with_progress};
 use super::open::{self, Where};
+use crate::checks::Checker;
 use crate::error::Result;
 use crate::export::Format;
 use crate::metrics::{FeaturesFound, Overview};
 use crate::model::Status;
 use crate::review::Review;
+use crate::text::layout::excerpt;
 use crate::text::phrase::{counted, number};
+
+const LABEL_WIDTH: usize = 30;
+const BAR_WIDTH: usize = 28;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -18,6 +24,12 @@ pub struct Args {
     open: open::Args,
     #[command(flatten)]
     filter: Where,
+    /// Show the acceptance by this column too
+    #[arg(long, value_name = "COL")]
+    by: Vec<String>,
+    /// Run the checks even on a large file
+    #[arg(long)]
+    findings: bool,
     /// One JSON object
     #[arg(long)]
     json: bool,
@@ -26,7 +38,9 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let review = args.open.open()?;
     let rows = args.filter.rows(&review, &Status::ALL)?;
-    let overview = with_progress("counting", |progress| Overview::of(&review, &rows, progress))?;
+    let checker = (args.findings || Checker::is_quick_on(&review)).then(|| args.filter.checks.checker(&review)).transpose()?;
+    let overview =
+        with_progress("counting", |progress| Overview::of(&review, checker.as_ref(), &rows, &args.by, progress))?;
     let found = with_progress("counting", |progress| FeaturesFound::of(&review, &rows, progress))?;
     if args.json {
         print_json(&as_json(&review, &overview, found))?
@@ -68,36 +82,23 @@ fn as_text(review: &Review, overview: &Overview, found: Option<FeaturesFound>) -
     lines.extend(schema.id.clone().map(|id| line("id", id)));
     lines.extend(schema.class.clone().map(|class| line("class", class)));
 
-    let counts = overview.counts;
-    let share = |name: &str, count: usize| {
-        line(name, format!("{:>9}  {:>3}%", number(count), (count * 100).checked_div(counts.items).unwrap_or(0)))
-    };
-    lines.extend([String::new(), line("items", format!("{:>9}", number(counts.items)))]);
-    lines.extend(Status::ALL.map(|status| share(status.name(), counts.of(status))));
-    let others =
-        [("edited", overview.edited), ("unreadable", overview.unreadable), ("problems", overview.with_problems)];
-    lines.extend(others.into_iter().filter(|(_, count)| *count > 0).map(|(name, count)| share(name, count)));
-    lines.extend((overview.spans > 0).then(|| line("spans", format!("{:>9}", number(overview.spans)))));
+    lines.push(line("items", number(overview.counts.items)));
+    lines.extend((overview.spans > 0).then(|| line("spans", number(overview.spans))));
     if let Some(FeaturesFound { mean: Some(mean), notes, unfinished }) = found {
         let unfinished = if unfinished > 0 { format!("; {} unfinished", number(unfinished)) } else { String::new() };
         let over = counted(notes.len(), &schema.group_noun);
-        lines.push(line("found", format!("{:>8.1}%  of features, the mean of {over}{unfinished}", mean * 100.0)));
+        lines.push(line("found", format!("{:.1}% of features, the mean of {over}{unfinished}", mean * 100.0)));
     }
 
-    for (title, counted) in [("labels", &overview.labels), ("classes", &overview.classes), ("tags", &overview.tags)] {
-        lines.extend((!counted.is_empty()).then(|| format!("\n{title}")));
-        lines
-            .extend(counted.commonest_first().into_iter().map(|(name, count)| format!("{:>9}  {name}", number(count))));
+    lines.extend(overview.pace.map(|pace| line("pace", pace.describe())));
+    lines.extend(review.audit_progress().map(|audit| line("audit", audit.describe())));
+    for chart in overview.charts() {
+        lines.push(format!("\n{}", chart.title));
+        lines.extend(chart.bars.iter().map(|bar| {
+            let label = excerpt(&bar.label, LABEL_WIDTH);
+            let padding = " ".repeat(LABEL_WIDTH.saturating_sub(label.width()));
+            format!("  {label}{padding} {:>15} {}", bar.figure, bar.drawn(chart.scale, BAR_WIDTH)).trim_end().to_owned()
+        }));
     }
-    lines.extend(
-        (!overview.words.is_empty())
-            .then(|| format!("\n{}", line("words", format!("{:>9}{:>9}{:>9}", "least", "median", "most")))),
-    );
-    lines.extend(
-        overview
-            .words
-            .iter()
-            .map(|(role, spread)| line(role, format!("{:>9}{:>9}{:>9}", spread.least, spread.median, spread.most))),
-    );
     lines
 }

@@ -1,9 +1,15 @@
 //! Figures about a review.
 
+mod charts;
 mod features_found;
 mod overview;
+mod pace;
+mod sort;
 mod span_score;
 
+pub use charts::{Bar, Chart};
 pub use features_found::{FeaturesFound, NoteScore};
 pub use overview::{Overview, Tally};
+pub use pace::Pace;
+pub use sort::Sort;
 pub use span_score::{LabelScores, LeftOut, Matches, Scores, SpanScore};

@@ -30,6 +30,13 @@ pub struct Rewrite {
     pub removed: bool,
 }
 
+/// A random sample of some items, and the others that it speaks for.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Audit {
+    pub sample: RoaringBitmap,
+    pub rest: RoaringBitmap,
+}
+
 /// The labels on offer, once the reviewer has changed them.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LabelSet {
@@ -47,6 +54,7 @@ pub enum Change {
     Tag { ids: RoaringBitmap, tag: String, added: bool },
     Comment { id: RecordId, from: Option<String>, to: Option<String> },
     Labels { from: LabelSet, to: LabelSet },
+    Audit { from: Option<Arc<Audit>>, to: Option<Arc<Audit>> },
     // `None` leaves the file's class.
     Class { id: RecordId, from: Option<String>, to: Option<String> },
     OfferedClass { class: String, added: bool },
@@ -65,6 +73,7 @@ impl Change {
             Self::Spans { id, removed, added } => Self::Spans { id, removed: added, added: removed },
             Self::Tag { ids, tag, added } => Self::Tag { ids, tag, added: !added },
             Self::Comment { id, from, to } => Self::Comment { id, from: to, to: from },
+            Self::Audit { from, to } => Self::Audit { from: to, to: from },
             Self::Labels { from, to } => Self::Labels { from: to, to: from },
             Self::Class { id, from, to } => Self::Class { id, from: to, to: from },
             Self::OfferedClass { class, added } => Self::OfferedClass { class, added: !added },
@@ -88,7 +97,7 @@ impl Change {
             | Self::Class { id, .. } => {
                 set.insert(*id);
             }
-            Self::Item { .. } | Self::Labels { .. } | Self::OfferedClass { .. } => {}
+            Self::Audit { .. } | Self::Item { .. } | Self::Labels { .. } | Self::OfferedClass { .. } => {}
         }
     }
 }

@@ -182,6 +182,15 @@ impl Item {
         titles.find(is_title).map_or("", |text| &text.text)
     }
 
+    /// The first three words of the prompt, in lower case. Many items with one opening are a sign of little variety.
+    pub fn opening(&self) -> Option<String> {
+        let title = self.with_role(Role::Prompt).next().filter(|_| self.own_label.is_none()).map(|_| self.title())?;
+        let mut first = crate::text::words::words(title).take(3);
+        let start = first.next()?;
+        let end = first.last().map_or(start.end, |word| word.end);
+        Some(title[start.start..end].split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase())
+    }
+
     /// The row's own problems, then each span that does not fit its text.
     pub fn all_problems(&self) -> Vec<String> {
         let mut problems = self.problems.clone();

@@ -9,7 +9,7 @@ mod span;
 mod state;
 
 pub use candidate::{Candidate, Fate};
-pub use change::{Action, Change, LabelSet, RecordId, Rewrite, Verdict};
+pub use change::{Action, Audit, Change, LabelSet, RecordId, Rewrite, Verdict};
 pub use check::{Check, Finding, OwnCheck};
 pub use item::{Item, Role, Status, Text, Turn};
 pub use schema::{Encoding, Field, Mapping, Schema, SpanColumn, SpanShape};

@@ -135,6 +135,11 @@ impl Schema {
         self.fields.iter().find(|field| &*field.column == column)
     }
 
+    /// The role of the texts under review. A chat's are its responses.
+    pub fn main_role(&self) -> Role {
+        self.main_field().filter(|field| field.encoding == Encoding::Plain).map_or(Role::Response, |field| field.role)
+    }
+
     /// The text that a span lies in when its file does not say.
     pub fn main_field(&self) -> Option<&Field> {
         let with_role = |role| self.fields.iter().find(|field| field.role == role);

@@ -14,6 +14,7 @@ pub trait Facts {
     fn row(&self) -> u32;
     fn verdict(&self) -> Verdict;
     fn is_edited(&self) -> bool;
+    fn is_sampled(&self) -> bool;
     fn is_changed(&self) -> bool;
     fn is_unreadable(&self) -> bool;
     fn has_candidate(&self) -> bool;
@@ -99,6 +100,8 @@ impl Term {
             Self::Status(status) => status.is_none_or(|status| facts.verdict().status == status),
             Self::Edited => facts.is_edited(),
             Self::Bulk => facts.verdict().bulk,
+            Self::Sampled => facts.is_sampled(),
+            Self::Opening(words) => item?.opening().as_ref() == Some(words),
             Self::Changed => facts.is_changed(),
             Self::Unreadable => facts.is_unreadable(),
             Self::HasCandidate => facts.has_candidate(),
@@ -128,7 +131,7 @@ impl Term {
     }
 }
 
-fn values<'i>(target: &'i Target, item: &'i Item) -> impl Iterator<Item = &'i str> {
+pub(super) fn values<'i>(target: &'i Target, item: &'i Item) -> impl Iterator<Item = &'i str> {
     let texts = item.kept_texts().filter(|text| target.covers(text)).map(|text| text.text.as_str());
     let class = item.class.as_deref().filter(|_| matches!(target, Target::Class | Target::Everything));
     texts.chain(item.id.as_deref().filter(|_| *target == Target::Id)).chain(class)
@@ -158,7 +161,7 @@ fn compares(cell: &str, comparison: Comparison, value: &str) -> bool {
 }
 
 impl Measure {
-    fn of(self, text: &str) -> usize {
+    pub(super) fn of(self, text: &str) -> usize {
         match self {
             Self::Words => word_count(text),
             Self::Chars => text.chars().count(),

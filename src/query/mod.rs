@@ -4,10 +4,12 @@ mod checks;
 mod evaluate;
 mod needle;
 mod parse;
+mod quantity;
 mod term;
 mod token;
 
 pub use evaluate::{Content, Facts, Scope};
+pub use quantity::{Quantity, quoted};
 pub use term::Vocabulary;
 
 use std::ops::Range;

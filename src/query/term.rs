@@ -66,6 +66,7 @@ pub enum Term {
     Status(Option<Status>),
     Edited,
     Bulk,
+    Sampled,
     Changed,
     Unreadable,
     HasSpan,
@@ -81,6 +82,7 @@ pub enum Term {
         /// The rows that it flags, once it has been run.
         rows: Option<Arc<RoaringBitmap>>,
     },
+    Opening(String),
     Contains {
         target: Target,
         search: Search,
@@ -106,6 +108,7 @@ const IS: &[(&str, Term)] = &[
     ("any", Term::Status(None)),
     ("edited", Term::Edited),
     ("bulk", Term::Bulk),
+    ("sampled", Term::Sampled),
     ("changed", Term::Changed),
     ("unreadable", Term::Unreadable),
 ];
@@ -116,10 +119,10 @@ const HAS: &[(&str, Term)] = &[
     ("tag", Term::HasTag),
     ("problem", Term::HasProblem),
 ];
-const MEASURES: &[(&str, Measure)] = &[("words", Measure::Words), ("chars", Measure::Chars), ("lines", Measure::Lines)];
-const KEYWORDS: [&str; 6] = ["is", "has", "tag", "label", "by", "check"];
+pub const MEASURES: &[(&str, Measure)] = &[("words", Measure::Words), ("chars", Measure::Chars), ("lines", Measure::Lines)];
+const KEYWORDS: [&str; 7] = ["is", "has", "tag", "label", "by", "check", "opening"];
 
-fn look_up<T: Clone>(atom: &Atom, what: &str, table: &[(&str, T)]) -> Result<T, QueryError> {
+pub fn look_up<T: Clone>(atom: &Atom, what: &str, table: &[(&str, T)]) -> Result<T, QueryError> {
     let found = table.iter().find(|(name, _)| name.eq_ignore_ascii_case(&atom.text));
     found.map(|(_, meaning)| meaning.clone()).ok_or_else(|| {
         let hint = nearest_name(&atom.text, table.iter().map(|(name, _)| name));
@@ -148,6 +151,7 @@ impl Term {
                 (Form::Bare, "has") => look_up(&value, "state", HAS),
                 (Form::Bare, "tag") => Ok(Self::Tag(value.text)),
                 (Form::Bare, "label") => Ok(Self::Label(value.text)),
+                (Form::Bare, "opening") => Ok(Self::Opening(value.text.to_lowercase())),
                 (Form::Bare, "by") => Ok(Self::By(value.text)),
                 (Form::Bare, "check") => Ok(Self::Check { name: check(&value, vocabulary)?.into(), rows: None }),
                 _ => Ok(Self::Contains { target: target(&name, vocabulary)?, search: search(&value)? }),
@@ -186,7 +190,7 @@ fn comparison(operator: &str) -> Comparison {
 }
 
 /// A column comes before a role of the same name.
-fn target(name: &Atom, vocabulary: &Vocabulary) -> Result<Target, QueryError> {
+pub fn target(name: &Atom, vocabulary: &Vocabulary) -> Result<Target, QueryError> {
     let columns = || vocabulary.columns.iter().copied();
     let column = columns()
         .find(|column| *column == name.text)

@@ -13,6 +13,9 @@ impl Facts for Item {
     fn is_edited(&self) -> bool {
         Item::is_edited(self)
     }
+    fn is_sampled(&self) -> bool {
+        false
+    }
     fn is_changed(&self) -> bool {
         false
     }

@@ -49,7 +49,7 @@ impl Snapshot {
         {
             Some(feature) => self.rows_sharing(row, feature),
             None => {
-                let quoted = format!("\"{}\"", words.replace('\\', "\\\\").replace('"', "\\\""));
+                let quoted = crate::query::quoted(words);
                 self.select(
                     &self.query(&quoted).map_err(|error| error.pointing_into(&quoted))?,
                     &Status::ALL,

@@ -1,11 +1,14 @@
 //! Which operations stand and which have been undone, as replaying the log gives it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::OnceLock;
 
 use roaring::RoaringBitmap;
 
+use crate::model::{Change, Status};
 use crate::store::{Operation, OperationKind, Sequence};
+
+const VERDICTS_TIMED: usize = 200;
 
 #[derive(Clone, Debug)]
 struct Entry {
@@ -19,6 +22,8 @@ pub struct History {
     pub last: Sequence,
     done: Vec<Entry>,
     undone: Vec<Entry>,
+    /// When each of the latest verdicts was given one by one, and to how many items.
+    pub recent_verdicts: VecDeque<(i64, u64)>,
     by_reviewer: OnceLock<BTreeMap<String, RoaringBitmap>>,
 }
 
@@ -30,6 +35,11 @@ impl History {
             OperationKind::Do => {
                 let mut ids = RoaringBitmap::new();
                 operation.action.changes.iter().for_each(|change| change.add_ids_to(&mut ids));
+                let is_read = |change: &Change| matches!(change, Change::Verdict { to, .. } if !to.bulk && to.status != Status::Pending);
+                if operation.action.changes.iter().any(is_read) {
+                    self.recent_verdicts.push_back((operation.time.as_millisecond(), ids.len()));
+                    self.recent_verdicts.drain(..self.recent_verdicts.len().saturating_sub(VERDICTS_TIMED));
+                }
                 self.done.push(Entry { sequence: operation.sequence, reviewer: operation.reviewer.clone(), ids });
                 self.undone.clear();
             }

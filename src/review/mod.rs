@@ -2,6 +2,7 @@
 
 mod added;
 mod answers;
+mod audit;
 mod bookmark;
 mod candidates;
 mod classes;
@@ -18,6 +19,7 @@ mod write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use audit::AuditResult;
 pub use bookmark::Draft;
 pub use candidates::Arrival;
 pub use everywhere::Hit;

@@ -4,37 +4,47 @@ use rayon::prelude::*;
 
 use super::Snapshot;
 use crate::dataset::Row;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::model::{Item, SpanColumn, Status, Verdict};
 use crate::progress::Progress;
-use crate::query::{Content, Facts, Query, QueryError, Scope, Vocabulary};
+use crate::query::{Content, Facts, Quantity, Query, QueryError, Scope, Vocabulary};
 
 /// About how many bytes of rows one core takes at a time.
 const CHUNK_BYTES: u64 = 256 << 10;
 const MOST_CHUNKS_AT_ONCE: usize = 64;
 
 impl Snapshot {
-    pub fn query(&self, source: &str) -> Result<Query, QueryError> {
+    /// The columns that a query can name.
+    pub fn columns(&self) -> impl Iterator<Item = &str> {
         let schema = self.schema();
         let joined = self.dataset.joins.iter().flat_map(|join| &join.columns);
+        let new_class = schema.class.iter().filter(|class| !self.index.columns.contains(class));
         let holds_spans =
             |column: &&String| schema.span_columns.iter().flat_map(SpanColumn::columns).any(|other| other == *column);
-        let columns = self
-            .index
+        self.index
             .columns
             .iter()
             .chain(joined)
-            .chain(&schema.class)
-            .filter(|column| !column.is_empty() && !holds_spans(column));
-        Query::parse(
-            source,
-            &Vocabulary {
-                columns: columns.map(String::as_str).collect(),
-                id: schema.id.as_deref(),
-                class: schema.class.as_deref(),
-                checks: schema.checks.iter().map(|check| &*check.name).collect(),
-            },
-        )
+            .chain(new_class)
+            .filter(move |column| !column.is_empty() && !holds_spans(column))
+            .map(String::as_str)
+    }
+
+    fn vocabulary(&self) -> Vocabulary<'_> {
+        Vocabulary {
+            columns: self.columns().collect(),
+            id: self.schema().id.as_deref(),
+            class: self.schema().class.as_deref(),
+checks: self.schema().checks.iter().map(|check| &*check.name).collect(),
+        }
+    }
+
+    pub fn query(&self, source: &str) -> Result<Query, QueryError> {
+        Query::parse(source, &self.vocabulary())
+    }
+
+    pub fn quantity(&self, source: &str) -> Result<Quantity> {
+        Quantity::parse(source, &self.vocabulary()).map_err(|error| Error::usage(error.message).hint(error.hint))
     }
 
     /// Splits the rows into chunks for `work`, and hands each result to `take` in order as soon as it can.
@@ -160,6 +170,10 @@ impl Facts for RowFacts<'_> {
 
     fn is_edited(&self) -> bool {
         self.review.is_edited(self.row)
+    }
+
+    fn is_sampled(&self) -> bool {
+        self.review.is_sampled(self.row)
     }
 
     fn is_changed(&self) -> bool {

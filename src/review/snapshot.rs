@@ -29,6 +29,11 @@ pub struct Counts {
 }
 
 impl Counts {
+    pub fn add(&mut self, status: Status, count: usize) {
+        self.items += count;
+        *[&mut self.pending, &mut self.accepted, &mut self.rejected, &mut self.flagged][status as usize] += count;
+    }
+
     pub fn of(&self, status: Status) -> usize {
         [self.pending, self.accepted, self.rejected, self.flagged][status as usize]
     }
@@ -81,6 +86,11 @@ impl Snapshot {
     /// Changes whenever an item may have.
     pub fn version(&self) -> i64 {
         self.history.last
+    }
+
+    /// When each of the latest verdicts was given one by one, in milliseconds, and to how many items.
+    pub fn recent_verdicts(&self) -> impl Iterator<Item = (i64, u64)> + Clone {
+        self.history.recent_verdicts.iter().copied()
     }
 
     pub fn drift(&self) -> Drift {

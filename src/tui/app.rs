@@ -9,7 +9,7 @@ use ratatui::layout::Size;
 
 use super::Settings;
 use super::command::Context;
-use super::commands::{Asking, ColumnPicker, Cursor, Editing, Filtering, Hits, Jumping, Stream};
+use super::commands::{Asking, ColumnPicker, Cursor, Editing, Filtering, Hits, Jumping, Stats, Stream};
 use super::dialog::{Confirm, Picker, Prompt};
 use super::editor::Editor;
 use super::event::Event;
@@ -17,6 +17,7 @@ use super::jobs::Jobs;
 use super::list::List;
 use super::page::Page;
 use super::view::{Order, View};
+use crate::checks::Checker;
 use crate::dataset::Row;
 use crate::error::{Error, ErrorKind, Result};
 use crate::review::{Done, Review};
@@ -28,6 +29,7 @@ pub enum Mode {
     Cursor(Cursor),
     Jump(Jumping),
     Hits(Hits),
+    Stats(Stats),
     Edit(Editing),
     Filter(Filtering),
     Prompt(Prompt),
@@ -47,6 +49,7 @@ impl Mode {
             Self::Browse => &[Browse, Anywhere],
             Self::Cursor(_) => &[Cursor, Anywhere],
             Self::Jump(_) => &[Context::Hints, Anywhere],
+            Self::Stats(_) => &[Context::Stats, Anywhere],
             Self::Hits(_) => &[Context::Hits, Anywhere],
             Self::Edit(editing) if editing.is_leaving => &[Unsaved, Anywhere],
             Self::Edit(_) => &[Editor, Typing, Anywhere],
@@ -96,6 +99,10 @@ pub struct App {
     pub size: Size,
     pub view: View,
     pub order: Order,
+    pub sorted_by: Option<String>,
+    pub checker: Checker,
+    /// The review's version when duplicates were last looked for.
+    pub surveyed_at: Option<i64>,
     /// The current item. It is tracked by row, never by its position in the view.
     pub row: Option<Row>,
     pub selection: BTreeSet<Row>,
@@ -126,6 +133,9 @@ impl App {
         let mut app = Self {
             view: View::everything(0, None),
             order: None,
+            sorted_by: None,
+            checker: settings.checker.clone(),
+            surveyed_at: None,
             review,
             settings,
             size: Size::new(80, 24),

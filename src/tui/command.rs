@@ -13,6 +13,7 @@ pub enum Context {
     Cursor,
     Hints,
     Hits,
+    Stats,
     /// Any box that takes text.
     Typing,
     Editor,

@@ -9,7 +9,7 @@ use unicode_width::UnicodeWidthStr;
 use super::app::Tone;
 use super::page::{Digit, Page};
 use super::screen::wrapped;
-use crate::model::Schema;
+use crate::model::{Check, Schema};
 
 pub const LONGEST_LABEL: usize = 24;
 
@@ -71,6 +71,9 @@ fn notes(page: &Page) -> Vec<(Tone, String)> {
         (Tone::Warning, format!("This row has changed in the file. It was {}.{offer}", earlier.status.name()))
     }));
     notes.extend(page.problems.iter().map(|problem| (Tone::Warning, format!("! {problem}"))));
+    // A span that does not fit is among the problems already.
+    let findings = page.triage.findings.iter().filter(|finding| &*finding.check != Check::SpanMismatch.name());
+    notes.extend(findings.map(|finding| (Tone::Warning, format!("! {}", finding.reason))));
     if item.spans.iter().any(|span| span.recheck) {
         notes.push((Tone::Warning, "? An edit changed a span's text. Enter keeps the span, ⌫ removes it.".into()));
     }

@@ -12,6 +12,8 @@ use crate::progress::Progress;
 pub enum Kind {
     Read,
     Filter,
+    /// Nobody waits for it, so it shows no progress.
+    Survey,
     /// Something the reviewer asked for and waits on.
     Task,
     /// A request to the model, for the item with this key.
@@ -95,7 +97,7 @@ impl Jobs {
 
     /// `reading 40%`, for the newest job.
     pub fn activity(&self) -> Option<String> {
-        self.running.last().map(|job| match job.kind {
+        self.running.iter().rfind(|job| job.kind != Kind::Survey).map(|job| match job.kind {
             Kind::Reply(_) => job.doing.to_owned(),
             _ => format!("{} {}%", job.doing, job.progress.percent()),
         })

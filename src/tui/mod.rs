@@ -43,6 +43,7 @@ pub struct Settings {
     /// The command line of the user's own editor.
     pub editor: String,
     pub home: Option<PathBuf>,
+    pub checker: crate::checks::Checker,
     pub model: crate::llm::Setup,
 }
 

@@ -29,6 +29,7 @@ impl App {
         let is_on_list = self.regions().list.contains(place);
         match &mut self.mode {
             Mode::Help { .. } => return self.scroll_help(direction * WHEEL_LINES),
+            Mode::Stats(_) => return self.step_bars(direction),
             Mode::Hits(_) => return self.step_hits(direction),
             Mode::Browse if is_on_list => return self.step(direction),
             mode => {

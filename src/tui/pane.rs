@@ -16,6 +16,10 @@ pub enum Ink {
     /// A span of another feature of the same note.
     OtherSpan,
     Hit,
+    /// What supports the current sentence.
+    Passage,
+    Unsupported,
+    Finding,
     Added,
     Removed,
 }

@@ -51,14 +51,20 @@ impl App {
         Regions::new(size, self.review.schema(), self.review.index.len())
     }
 
+    /// Has the item read again, although the review has not changed.
+    pub fn reload_page(&mut self) {
+        self.page.iter_mut().for_each(|page| page.version = -1);
+    }
+
     pub fn arrange(&mut self) -> Result<()> {
         self.follow_item_count();
+        self.keep_survey_fresh();
         let row = self.row.filter(|_| !matches!(self.mode, Mode::Columns(_)));
         let is_current =
             self.page.as_ref().is_some_and(|page| Some(page.row) == row && page.version == self.review.version());
         if !is_current {
             let old = self.page.take();
-            self.page = row.map(|row| Page::load(&self.review, row, old)).transpose()?;
+            self.page = row.map(|row| Page::load(&self.review, &self.checker, row, old)).transpose()?;
         }
         let regions = self.regions();
         if let Some(page) = &mut self.page {

@@ -46,6 +46,13 @@ impl View {
         self.order.iter().for_each(|order| rows.sort_by_key(|&row| order[row as usize]));
     }
 
+    pub fn reorder(&mut self, order: Order) {
+        let mut rows: Vec<Row> = self.rows().collect();
+        rows.sort_unstable();
+        (self.rows, self.order) = (None, order);
+        self.extend(rows);
+    }
+
     pub fn len(&self) -> usize {
         self.rows.as_ref().map_or(self.total, Vec::len)
     }

@@ -17,6 +17,7 @@ mod duplicates;
 mod export;
 mod generating;
 mod llm;
+mod overview;
 mod properties;
 mod real_data;
 mod regenerating;

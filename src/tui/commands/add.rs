@@ -44,7 +44,7 @@ impl App {
     pub fn follow_item_count(&mut self) {
         let rows = self.review.rows();
         if self.view.total != rows.len() && !matches!(self.mode, Mode::Columns(_)) {
-            self.order = self.usual_order();
+            (self.order, self.sorted_by) = (self.usual_order(), None);
             self.clear_filter();
             self.selection.retain(|row| rows.contains(row));
             self.row = None;

@@ -1,7 +1,7 @@
 //! Filtering as the reviewer types.
 
 use crate::dataset::Row;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::model::Status;
 use crate::query::{Query, QueryError};
 use crate::tui::app::{App, Mode};
@@ -9,7 +9,7 @@ use crate::tui::command::{Context, Topic, command};
 use crate::tui::dialog::Confirm;
 use crate::tui::editor::Editor;
 use crate::tui::jobs::Kind;
-use crate::tui::view::View;
+use crate::tui::view::{Order, View};
 
 pub const FILTERING: Topic = Topic {
     title: "Filtering",
@@ -62,12 +62,13 @@ impl App {
     /// The cursor goes to the first hit, or back to `stay_on` when that is found.
     pub fn run_filter(&mut self, query: Query, stay_on: Option<Row>) {
         self.view = View::filtered(query.clone(), self.review.index.len(), self.review.version(), self.order.clone());
-        let review = self.review.snapshot();
+        let (review, checker, mut query) = (self.review.snapshot(), self.checker.clone(), query);
         let is_in_file_order = self.order.is_none();
         self.jobs.start(
             Kind::Filter,
             "filtering",
             move |job| {
+                checker.bind(&review, &mut query, &job.progress)?;
                 let show = |rows: Vec<Row>| {
                     if !rows.is_empty() {
                         job.send(move |app| {
@@ -85,6 +86,8 @@ impl App {
                 }
             },
             |app, outcome| {
+                // The filter may have compared the items, which this one's findings have yet to show.
+                app.reload_page();
                 if app.position().is_none() && matches!(app.mode, Mode::Browse | Mode::Filter(_)) {
                     app.row = None;
                     app.view.get(0).into_iter().for_each(|row| app.go_to(row));
@@ -92,6 +95,19 @@ impl App {
                 outcome
             },
         );
+    }
+
+    pub fn apply_filter(&mut self, source: &str) -> Result<()> {
+        let query = self.review.query(source).map_err(|error| Error::new(error.message).hint(error.hint))?;
+        self.run_filter(query, None);
+        Ok(())
+    }
+
+    /// Shows the same items in another order, from the first.
+    pub fn reorder(&mut self, order: Order) {
+        self.order.clone_from(&order);
+        self.view.reorder(order);
+        self.view.get(0).into_iter().for_each(|row| self.go_to(row));
     }
 
     pub fn clear_filter(&mut self) {

@@ -1,6 +1,7 @@
 //! The commands, by topic. Each file holds its part of the table and the code behind it.
 
 mod add;
+mod audit;
 mod candidates;
 mod columns;
 mod cursor;
@@ -19,6 +20,8 @@ mod outside_editor;
 mod regenerate;
 mod session;
 mod spans;
+mod stats;
+mod triage;
 mod typing;
 mod verdicts;
 
@@ -31,6 +34,7 @@ pub use help::{HELP_KEY_WIDTH, HELP_WIDTH, HelpLine};
 pub use jump::Jumping;
 pub use regenerate::{Asking, Stream};
 pub use spans::Purpose;
+pub use stats::Stats;
 
 use super::command::Topic;
 
@@ -38,6 +42,7 @@ use super::command::Topic;
 pub const TOPICS: &[Topic] = &[
     verdicts::DECIDING,
     navigate::MOVING,
+    triage::EVIDENCE,
     edit::EDITING,
     regenerate::REGENERATING,
     candidates::CANDIDATES,
@@ -46,11 +51,13 @@ pub const TOPICS: &[Topic] = &[
     labels::LABELS,
     everywhere::EVERYWHERE,
     filter::FILTERING,
+    stats::OVERVIEW,
     export::EXPORTING,
     general::GENERAL,
     jump::HINTS,
     cursor::CURSOR,
     everywhere::IN_THE_HITS,
+    stats::IN_THE_STATS,
     edit::IN_THE_EDITOR,
     edit::UNSAVED,
     typing::TYPING,

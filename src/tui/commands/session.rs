@@ -54,7 +54,7 @@ impl App {
             self.resume()?;
         }
         // What is known of changed rows has only now been worked out.
-        self.page.iter_mut().for_each(|page| page.version = -1);
+        self.reload_page();
         self.announce();
         Ok(())
     }
@@ -97,11 +97,11 @@ impl App {
     pub fn reopen(&mut self, options: Options) -> Result<()> {
         self.review.cache_place();
         let review = Review::open(options)?;
-        [Kind::Read, Kind::Filter].into_iter().for_each(|kind| self.jobs.cancel(kind));
+        [Kind::Read, Kind::Filter, Kind::Survey].into_iter().for_each(|kind| self.jobs.cancel(kind));
         (self.review, self.row, self.page, self.mode) = (review, None, None, Mode::Browse);
         (self.view, self.list) = (View::everything(0, None), Default::default());
         self.selection.clear();
-        self.file_has_changed = false;
+        (self.file_has_changed, self.surveyed_at, self.sorted_by) = (false, None, None);
         self.begin()
     }
 

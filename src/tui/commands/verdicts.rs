@@ -45,6 +45,7 @@ fn is_filtered(app: &App) -> bool {
 
 fn decide(app: &mut App, status: Status) -> Result<()> {
     let rows = app.targets()?;
+    let was_auditing = app.review.audit_progress().is_some_and(|audit| !audit.is_complete());
     let moves_on = app.selection.is_empty() && status != Status::Pending;
     let next = app.position().and_then(|position| app.view.get(position + 1)).filter(|_| moves_on);
     let says_absent =
@@ -66,6 +67,9 @@ fn decide(app: &mut App, status: Status) -> Result<()> {
         };
     }
     app.say(message);
+    if was_auditing {
+        app.conclude_audit();
+    }
     Ok(())
 }
 
@@ -103,30 +107,42 @@ fn select(app: &mut App) -> Result<()> {
 }
 
 fn decide_view(app: &mut App, status: Status) -> Result<()> {
-    let (review, view) = (app.review.snapshot(), app.view.clone());
-    app.jobs.start(
-        Kind::Task,
-        "counting",
-        move |job| {
-            let mut rows: Vec<Row> = view.rows().filter(|&row| review.verdict(row).status == Status::Pending).collect();
-            rows.sort_unstable();
-            review.batch(rows, status, &job.progress)
-        },
-        |app, batch| batch.map(|batch| confirm(app, batch)),
-    );
+    let rows = app.view.rows().filter(|&row| app.review.verdict(row).status == Status::Pending).collect();
+    let among =
+        if app.view.is_filtered() { format!("matching {}", app.view.query.source) } else { "in the whole file".into() };
+    app.offer_batch(rows, status, move |count| {
+        format!("{} {} {among}", heading(imperative(status)), counted(count, "pending item"))
+    });
     Ok(())
 }
 
-fn confirm(app: &mut App, batch: Batch) {
-    let verb = if batch.status == Status::Accepted { "accept" } else { "reject" };
+fn imperative(status: Status) -> &'static str {
+    if status == Status::Accepted { "accept" } else { "reject" }
+}
+
+impl App {
+    /// Freezes the set, then asks the `question` about its size.
+    pub fn offer_batch(
+        &mut self,
+        mut rows: Vec<Row>,
+        status: Status,
+        question: impl FnOnce(usize) -> String + Send + 'static,
+    ) {
+        rows.sort_unstable();
+        let review = self.review.snapshot();
+        let then =
+            |app: &mut App, batch: Result<Batch>| batch.map(|batch| confirm(app, question(batch.rows.len()), batch));
+        self.jobs.start(Kind::Task, "counting", move |job| review.batch(rows, status, &job.progress), then);
+    }
+}
+
+fn confirm(app: &mut App, question: String, batch: Batch) {
     let skipped = batch.skipped().map_or(String::new(), |skipped| format!(" ({skipped})"));
     if batch.rows.is_empty() {
-        return app.say(format!("no pending item to {verb} in this view{skipped}"));
+        return app.say(format!("no pending item to {} in this view{skipped}", imperative(batch.status)));
     }
-    let among =
-        if app.view.is_filtered() { format!("matching {}", app.view.query.source) } else { "in the whole file".into() };
     app.mode = Mode::Confirm(Confirm {
-        question: format!("{} {} {among}{skipped}?", heading(verb), counted(batch.rows.len(), "pending item")),
+        question: format!("{question}{skipped}?"),
         then: Box::new(move |app, ()| {
             let done = app.review.decide_in_bulk(&batch)?;
             app.say(done.map_or("nothing changed".into(), |done| format!("{}{skipped}; u undoes it", done.summary)));

@@ -74,6 +74,7 @@ fn place(app: &App) -> String {
     if app.view.is_filtered() {
         parts.insert(0, crate::text::layout::excerpt(&app.view.query.source, usize::from(app.size.width / 5)));
     }
+    parts.extend(app.sorted_by.as_ref().map(|order| format!("by {order}")));
     parts.extend((!app.selection.is_empty()).then(|| format!("{} selected", number(app.selection.len()))));
     parts.iter().map(|part| format!(" · {part}")).collect()
 }

@@ -10,6 +10,7 @@ mod list;
 mod pane;
 mod pen;
 mod popups;
+mod stats;
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Margin, Position, Rect};
@@ -27,6 +28,7 @@ pub fn draw(app: &App, buffer: &mut Buffer) -> Option<Position> {
     let mut cursor = None;
     match (&app.mode, &app.page) {
         (Mode::Columns(picker), _) => columns::draw(app, picker, regions.list.union(regions.body), buffer),
+        (Mode::Stats(stats), _) => stats::draw(stats, regions.list.union(regions.body), &app.settings.theme, buffer),
         (_, Some(page)) => {
             list::draw(app, page, regions.list, buffer);
             for pane in &page.panes {

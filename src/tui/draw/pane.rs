@@ -120,7 +120,7 @@ fn draw_block(
             },
         );
     }
-    let plain = if block.text.is_some() || block.is_offer { Style::new() } else { theme.muted };
+    let plain = if block.text.is_some() || block.heading.is_some() { Style::new() } else { theme.muted };
     for row in pane.visible_rows(block) {
         let (bytes, area) = (&block.layout.rows()[row], screen_row(block.top + row));
         if shows_focus && pane.area.x > 0 {
@@ -155,7 +155,7 @@ fn draw_block(
 fn style_of<'m>(marks: impl Iterator<Item = &'m (ByteRange, Ink)> + Clone, theme: &Theme) -> Style {
     let is_span = |(_, ink): &&(ByteRange, Ink)| matches!(ink, Ink::Span { .. });
     let spans = marks.clone().filter(is_span).count();
-    let shown = marks.clone().filter(|(_, ink)| spans == 0 || !matches!(ink, Ink::OtherSpan | Ink::Hit));
+    let shown = marks.clone().filter(|(_, ink)| spans == 0 || matches!(ink, Ink::Span { .. }));
     let style = shown.fold(Style::new(), |style, (_, ink)| style.patch(ink_style(*ink, theme)));
     if spans > 1 { style.patch(theme.overlap) } else { style }
 }
@@ -166,6 +166,9 @@ pub fn ink_style(ink: Ink, theme: &Theme) -> Style {
         Ink::Span { colour, .. } => theme.label(colour),
         Ink::OtherSpan => theme.other_span,
         Ink::Hit => theme.hit,
+        Ink::Passage => theme.passage,
+        Ink::Unsupported => theme.unsupported,
+        Ink::Finding => theme.finding,
         Ink::Added => theme.added,
         Ink::Removed => theme.removed,
     }

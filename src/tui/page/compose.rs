@@ -66,6 +66,7 @@ impl Page {
                 let at = blocks.iter().position(|block| block.text == Some(after)).map_or(blocks.len(), |at| at + 1);
                 blocks.splice(at..at, offered);
             }
+            blocks.extend(if is_source { Vec::new() } else { self.twin_blocks(review) });
             blocks.extend(self.details(schema).filter(|_| !is_source));
             let mut line = 0;
             for block in &mut blocks {
@@ -107,6 +108,7 @@ impl Page {
             }
             _ => {
                 block.content.clone_from(&text.text);
+                block.marks = self.triage.marks(text);
                 self.mark_spans(text, &mut block);
                 block.marks.extend(query.hits(text).into_iter().map(|hit| (hit, Ink::Hit)));
             }

@@ -2,11 +2,13 @@
 
 mod compose;
 mod offer;
+mod triage;
 
 pub use compose::title;
 
 use super::footer::Footer;
 use super::pane::{Block, Ink, Pane};
+use crate::checks::Checker;
 use crate::dataset::Row;
 use crate::error::{Error, Result};
 use crate::model::{Item, Role, Schema, Span, Text};
@@ -45,6 +47,7 @@ pub struct Page {
     pub features: Vec<(Row, Item)>,
     pub earlier: Option<Earlier>,
     pub problems: Vec<String>,
+    pub triage: triage::Triage,
     pub labels: Vec<String>,
     pub digits: Vec<Digit>,
     /// Which of the item's texts the keys act on.
@@ -67,7 +70,7 @@ pub struct Page {
 
 impl Page {
     /// Carries over from `old` whatever still applies, so that the screen does not jump.
-    pub fn load(review: &Snapshot, row: Row, old: Option<Self>) -> Result<Self> {
+    pub fn load(review: &Snapshot, checker: &Checker, row: Row, old: Option<Self>) -> Result<Self> {
         let mut item = review.item(row)?;
         let position = |span: &Span| item.texts.iter().position(|text| text.name == span.within);
         item.spans
@@ -80,6 +83,7 @@ impl Page {
             features: members.into_iter().map(|row| Ok((row, review.item(row)?))).collect::<Result<_>>()?,
             earlier: review.earlier(row),
             problems: item.all_problems(),
+            triage: triage::Triage::new(review, checker, row, &item)?,
             labels: review.labels(),
             candidate: review.waiting_candidate(row),
             waiting_candidate: review.waiting_candidate(row),
@@ -100,6 +104,9 @@ impl Page {
                 page.span = new_recheck.or(same_span).or(nearby_span).or(page.span);
                 page.caret = old.caret.filter(|&(text, _)| old.item.texts[text].text == page.item.texts[text].text);
                 (page.revealed_for, page.revealed_offer) = (old.revealed_for, old.revealed_offer);
+                if old.item.texts == page.item.texts {
+                    (page.triage.sentence, page.triage.is_stepping) = (old.triage.sentence, old.triage.is_stepping);
+                }
                 if page.waiting_candidate == old.waiting_candidate {
                     page.candidate = old.candidate;
                 }
@@ -198,11 +205,12 @@ impl Page {
         }
     }
 
-    /// On arrival: a feature's first span, or the first thing that the filter found in each pane.
+    /// On arrival: the evidence, a feature's first span, or the first thing that the filter found in each pane.
     pub fn reveal_what_matters(&mut self) {
         if !self.features.is_empty() {
             self.reveal_span();
         }
+        self.reveal_passage();
         let first_hit =
             |block: &Block| Some((block.text?, block.marks.iter().find(|(_, ink)| *ink == Ink::Hit)?.0.start));
         let hits: Vec<(usize, usize)> =

@@ -6,3 +6,4 @@ mod labels;
 mod marking;
 mod random;
 mod reviewing;
+mod triage;
