@@ -16,9 +16,8 @@ pub struct Args {
     /// Start an audit: draw this many of the pending items
     #[arg(short = 'n', long, value_name = "N")]
     size: Option<usize>,
-    /// The items to draw from
-    #[arg(long = "where", value_name = "QUERY", allow_hyphen_values = true, requires = "size")]
-    query: Option<String>,
+    #[command(flatten)]
+    filter: Where,
     /// The same seed draws the same items
     #[arg(long, default_value_t = 1)]
     seed: u64,
@@ -33,7 +32,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let mut review = args.open.open()?;
     if let Some(size) = args.size {
-        let rows = Where { query: args.query }.rows(&review, &[Status::Pending])?;
+        let rows = args.filter.rows(&review, &[Status::Pending])?;
         let done = review.start_audit(&rows, size, args.seed)?;
         done.iter()
             .for_each(|done| say(format!("{}; read them in the reviewer, with the filter is:sampled", done.summary)));

@@ -58,16 +58,26 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let recipe = Recipe::load(&args.recipe)?;
-    let sources = args.from.clone().map(|path| open::Args::of(path, args.text.clone(), args.encoding.clone()).open()).transpose()?;
+    let sources = args
+        .from
+        .clone()
+        .map(|path| open::Args::of(path, args.text.clone(), args.encoding.clone()).open())
+        .transpose()?;
     let taught = args.examples.clone().map(|path| open::Args::of(path, None, None).open()).transpose()?;
-    for review in sources.iter().chain(&taught) {
-        open::check_readable(review)?;
-        crate::export::check_destination(review, &review.options().review_path(), &args.out)
-            .map_err(|_| Error::usage(format!("will not write to {}: this run reads it", args.out.display())).hint("choose another name for the output"))?;
+    sources.iter().chain(&taught).try_for_each(open::check_readable)?;
+    // The examples may be earlier rounds of the output itself, which is checked as it is opened.
+    if let Some(review) = &sources {
+        crate::export::check_destination(review, &review.options().review_path(), &args.out).map_err(|_| {
+            Error::usage(format!("will not write to {}: this run reads it", args.out.display()))
+                .hint("choose another name for the output")
+        })?;
     }
-    let read_examples = |review: &Review| with_progress("reading", |progress| Examples::of(review, args.seed, progress));
+    let read_examples =
+        |review: &Review| with_progress("reading", |progress| Examples::of(review, args.seed, progress));
     let examples = taught.as_ref().map(read_examples).transpose()?.unwrap_or_default();
-    let documents = sources.map(|review| with_progress("reading", |progress| generate::documents(&review, &recipe, progress))).transpose()?;
+    let documents = sources
+        .map(|review| with_progress("reading", |progress| generate::documents(&review, &recipe, progress)))
+        .transpose()?;
     let options = Options {
         count: args.count.map(NonZeroUsize::get),
         language: args.language,
@@ -81,9 +91,13 @@ pub fn run(args: Args) -> Result<()> {
     let plan = Plan::new(recipe, documents, options, &output)?;
     say(plan.describe()?);
     if args.dry_run {
-        return plan.prompts().zip(1..).try_for_each(|(prompt, position)| print_lines([format!("=== request {position} ===\n{}\n", prompt?)]));
+        return plan
+            .prompts()
+            .zip(1..)
+            .try_for_each(|(prompt, position)| print_lines([format!("=== request {position} ===\n{}\n", prompt?)]));
     }
     if plan.is_empty() {
+        say("nothing to do; for more items from the same sources, change --seed or --round");
         return Ok(());
     }
     let setup = args.model.setup()?;
@@ -91,8 +105,12 @@ pub fn run(args: Args) -> Result<()> {
     let outcome = with_progress("generating", |progress| plan.run(&client, setup.concurrency, &mut output, progress))?;
     say(format!("{}; review them with curate {}", outcome.describe(), args.out.display()));
     let unparsed = (outcome.unparsed > 0).then(|| {
-        Error::new(format!("{} of the replies could not be parsed, and are kept in {}", number(outcome.unparsed), output.unparsed_path().display()))
-            .hint("run the same command to ask for those again")
+        Error::new(format!(
+            "{} of the replies could not be parsed, and are kept in {}",
+            number(outcome.unparsed),
+            output.unparsed_path().display()
+        ))
+        .hint("the same command asks again for those that gave no item")
     });
     outcome.error.or(unparsed).map_or(Ok(()), Err)
 }

@@ -1,8 +1,8 @@
 //! The command line. Only this module reads the environment and the home folder.
 
+mod audit;
 mod check;
 mod checking;
-mod audit;
 mod config;
 mod console;
 mod decide;

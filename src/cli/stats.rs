@@ -38,7 +38,8 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let review = args.open.open()?;
     let rows = args.filter.rows(&review, &Status::ALL)?;
-    let checker = (args.findings || Checker::is_quick_on(&review)).then(|| args.filter.checks.checker(&review)).transpose()?;
+    let checker =
+        (args.findings || Checker::is_quick_on(&review)).then(|| args.filter.checks.checker(&review)).transpose()?;
     let overview =
         with_progress("counting", |progress| Overview::of(&review, checker.as_ref(), &rows, &args.by, progress))?;
     let found = with_progress("counting", |progress| FeaturesFound::of(&review, &rows, progress))?;

@@ -18,8 +18,13 @@ const LONGEST_EXAMPLE: usize = 3000;
 pub struct Examples {
     accepted: Vec<String>,
     pub(super) reject_reasons: Vec<String>,
-    /// The latest round among the file's items; 0 for seeds written by hand.
+    /// The latest round among the decided items; 0 for seeds written by hand.
     pub round: u64,
+}
+
+/// An example's reference is not the new document's.
+fn uncited(answer: &str) -> &str {
+    answer.rsplit_once(super::sample::REFERENCES).map_or(answer, |(before, _)| before)
 }
 
 impl Examples {
@@ -31,21 +36,36 @@ impl Examples {
         let read = accepted.partition_point(|&row| !review.verdict(row).bulk);
         accepted.truncate(if read >= SHOWN { read } else { POOL }.min(POOL));
         let mut accepted = review.map_items(&accepted, progress, |_, item| {
-            let shown = item.kept_texts().filter(|text| !matches!(text.role, Role::Meta | Role::Source) && !text.text.is_empty());
-            let lines = shown.map(|text| format!("{}: {}", heading(text.turn.as_ref().map_or(&text.column, |turn| turn.speaker.as_str())), text.text));
+            let shown = item
+                .kept_texts()
+                .filter(|text| !matches!(text.role, Role::Meta | Role::Source) && !text.text.is_empty());
+            let lines = shown.map(|text| {
+                format!(
+                    "{}: {}",
+                    heading(text.turn.as_ref().map_or(&text.column, |turn| turn.speaker.as_str())),
+                    uncited(&text.text)
+                )
+            });
             Some(lines.collect::<Vec<_>>().join("\n"))
         })?;
         let shortest = accepted.iter().map(String::len).min().unwrap_or(0);
         accepted.retain(|example| example.len() <= LONGEST_EXAMPLE.max(shortest));
 
         let mut reasons = Tally::default();
-        let given = review.map_items(&with(Status::Rejected), progress, |_, item| item.tags.into_iter().chain(item.comment))?;
+        let given =
+            review.map_items(&with(Status::Rejected), progress, |_, item| item.tags.into_iter().chain(item.comment))?;
         given.iter().for_each(|reason| reasons.add(&excerpt(reason, 200), 1));
-        let reject_reasons: Vec<String> = reasons.commonest_first().iter().take(MOST_REASONS).map(|(reason, _)| (*reason).to_owned()).collect();
+        let reject_reasons: Vec<String> =
+            reasons.commonest_first().iter().take(MOST_REASONS).map(|(reason, _)| (*reason).to_owned()).collect();
         if accepted.is_empty() && reject_reasons.is_empty() {
-            return Err(Error::new(format!("{} has no accepted item to learn from", review.dataset.table.input.name())).hint("review it first"));
+            return Err(Error::new(format!(
+                "{} has no accepted item to learn from",
+                review.dataset.table.input.name()
+            ))
+            .hint("review it first"));
         }
-        let rounds = review.map_items(&review.rows().collect::<Vec<_>>(), progress, |_, item| item.value("round")?.trim().parse::<u64>().ok())?;
+        let decided: Vec<Row> = review.rows().filter(|&row| review.verdict(row).status != Status::Pending).collect();
+        let rounds = review.map_items(&decided, progress, |_, item| item.value("round")?.trim().parse::<u64>().ok())?;
         Ok(Self { accepted, reject_reasons, round: rounds.into_iter().max().unwrap_or(0) })
     }
 

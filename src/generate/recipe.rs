@@ -36,7 +36,7 @@ pub struct Recipe {
     /// Samples from each source or, with no sources, from each request.
     pub count: std::num::NonZeroUsize,
     pub system: Option<String>,
-    prompt: String,
+    pub(super) prompt: String,
 }
 
 impl Recipe {
@@ -50,7 +50,10 @@ impl Recipe {
             return std::fs::read_to_string(name).map_err(|error| Error::file("read", Path::new(name), error));
         }
         let found = BUILT_IN.iter().find(|(known, _)| *known == name).map(|(_, source)| (*source).to_owned());
-        found.ok_or_else(|| Error::usage(format!("unknown recipe \"{name}\"")).hint(nearest_name(name, BUILT_IN.iter().map(|(known, _)| known))))
+        found.ok_or_else(|| {
+            Error::usage(format!("unknown recipe \"{name}\""))
+                .hint(nearest_name(name, BUILT_IN.iter().map(|(known, _)| known)))
+        })
     }
 
     pub fn load(name: &str) -> Result<Self> {

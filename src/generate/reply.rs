@@ -20,11 +20,17 @@ fn regex(pattern: &str) -> Regex {
 
 /// A label at the start of a line, numbered or in bold or spaced as in French: `2. **Instruction :**`.
 static LABEL: LazyLock<Regex> = LazyLock::new(|| {
-    let names = [&PROMPTS[..], &ANSWERS, &USERS, &ASSISTANTS, &["task number", "input"]].concat().join("|").replace('-', "[- ]");
-    regex(&format!(r"(?im)^[ \t#*]*(?:\d+[.)][ \t*]*)?({names})(?:[ #]*\d+)?[* \u{{a0}}\u{{202f}}]*[:：]\**|^[ \t#*]*(?:conversation \d+\W*?|-{{3,}}|#{{3,}})[ \t\r]*$"))
+    let names = [&PROMPTS[..], &ANSWERS, &USERS, &ASSISTANTS, &["task number", "input"]]
+        .concat()
+        .join("|")
+        .replace('-', "[- ]");
+    regex(&format!(
+        r"(?im)^[ \t#*]*(?:\d+[.)][ \t*]*)?({names})(?:[ #]*\d+)?[* \u{{a0}}\u{{202f}}]*[:：]\**|^[ \t#*]*(?:conversation \d+\W*?|-{{3,}}|#{{3,}})[ \t\r]*$"
+    ))
 });
 static TABLE_ROW: LazyLock<Regex> = LazyLock::new(|| regex(r"(?m)^[ \t]*[A-Za-z]{0,2}\d+[ \t]*;([^;\n]+);"));
-static LIST_MARK: LazyLock<Regex> = LazyLock::new(|| regex(r"(?i)^\s*(?:[-*•]|\d+[.)])?\s*(?:(?:tags|keywords)\s*:)?\s*"));
+static LIST_MARK: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"(?i)^\s*(?:[-*•]|\d+[.)])?\s*(?:(?:tags|keywords)\s*:)?\s*"));
 
 /// Empty if the reply is in no known layout.
 pub fn read_reply(reply: &str, kind: Kind) -> Vec<Sample> {
@@ -34,7 +40,9 @@ pub fn read_reply(reply: &str, kind: Kind) -> Vec<Sample> {
         _ if !structured.is_empty() => structured,
         Kind::Articles if !looks_structured => Vec::from_iter(text(reply)),
         Kind::Tags if !looks_structured => {
-            let lists = reply.lines().filter(|line| line.contains([',', '，', '、']) && !line.trim_end().ends_with([':', '.', '!']));
+            let lists = reply
+                .lines()
+                .filter(|line| line.contains([',', '，', '、']) && !line.trim_end().ends_with([':', '.', '!']));
             lists.filter_map(|line| text(&LIST_MARK.replace(line, ""))).collect()
         }
         Kind::Articles | Kind::Tags => Vec::new(),
@@ -49,7 +57,11 @@ fn text(content: &str) -> Option<Sample> {
 fn pair(instruction: &str, input: &str, solution: &str) -> Option<Sample> {
     let input = if input.trim().eq_ignore_ascii_case("<noinput>") { "" } else { input.trim() };
     let [instruction, solution] = [instruction, solution].map(|part| part.trim().to_owned());
-    (!instruction.is_empty() && !solution.is_empty()).then(|| Sample::Pair { instruction, input: input.into(), solution })
+    (!instruction.is_empty() && !solution.is_empty()).then(|| Sample::Pair {
+        instruction,
+        input: input.into(),
+        solution,
+    })
 }
 
 /// Turns of one speaker in a row are one turn. A greeting before the user, and a last word of theirs, teach nothing.
@@ -69,12 +81,19 @@ fn conversation(turns: impl IntoIterator<Item = (bool, String)>) -> Option<Sampl
 
 /// The values that follow one another from the first line that starts one, which passes over a fence or a preamble.
 fn json_in(reply: &str) -> Vec<Value> {
-    let start = reply.match_indices(['{', '[']).map(|(at, _)| at).find(|&at| reply[..at].trim_end_matches(' ').ends_with(['\n', ':']) || reply[..at].trim().is_empty());
-    start.map(|start| serde_json::Deserializer::from_str(&reply[start..]).into_iter().map_while(Result::ok).collect()).unwrap_or_default()
+    let start = reply
+        .match_indices(['{', '['])
+        .map(|(at, _)| at)
+        .find(|&at| reply[..at].trim_end_matches(' ').ends_with(['\n', ':']) || reply[..at].trim().is_empty());
+    start
+        .map(|start| serde_json::Deserializer::from_str(&reply[start..]).into_iter().map_while(Result::ok).collect())
+        .unwrap_or_default()
 }
 
 fn member<'v>(value: &'v Value, names: &[&str]) -> Option<&'v Value> {
-    names.iter().find_map(|name| value.as_object()?.iter().find(|(key, _)| same_name(key, name)).map(|(_, member)| member))
+    names
+        .iter()
+        .find_map(|name| value.as_object()?.iter().find(|(key, _)| same_name(key, name)).map(|(_, member)| member))
 }
 
 fn string<'v>(value: &'v Value, names: &[&str]) -> Option<&'v str> {
@@ -82,33 +101,50 @@ fn string<'v>(value: &'v Value, names: &[&str]) -> Option<&'v str> {
 }
 
 fn from_json(value: &Value, kind: Kind) -> Vec<Sample> {
-    let turn = |turn: &Value| match (string(turn, &["role", "from", "speaker"]), string(turn, &["content", "value", "text"])) {
+    let turn = |turn: &Value| match (
+        string(turn, &["role", "from", "speaker"]),
+        string(turn, &["content", "value", "text"]),
+    ) {
         (Some("system"), _) => Vec::new(),
         (Some(role), Some(content)) => vec![(USERS.contains(&role.to_lowercase().as_str()), content.to_owned())],
-        _ => [(true, &PROMPTS), (false, &ANSWERS)].iter().filter_map(|(is_user, names)| Some((*is_user, string(turn, *names)?.to_owned()))).collect(),
+        _ => [(true, &PROMPTS), (false, &ANSWERS)]
+            .iter()
+            .filter_map(|(is_user, names)| Some((*is_user, string(turn, *names)?.to_owned())))
+            .collect(),
     };
     let tag_list = |tags: &[Value]| text(&tags.iter().map(Value::as_str).collect::<Option<Vec<_>>>()?.join(", "));
     let own = match (kind, member(value, &["tags", "keywords"]).unwrap_or(value)) {
         (Kind::Articles, _) => string(value, &["article", "text", "content"]).and_then(text),
         (Kind::Tags, Value::String(tags)) => text(tags),
-        (Kind::Tags, Value::Array(tags)) if tags.iter().all(|tag| tag.as_str().is_some_and(|tag| !tag.contains(','))) => tag_list(tags),
+        (Kind::Tags, Value::Array(tags))
+            if tags.iter().all(|tag| tag.as_str().is_some_and(|tag| !tag.contains(','))) =>
+        {
+            tag_list(tags)
+        }
         (Kind::Tags, _) => None,
         _ => match member(value, &["exchanges", "messages", "turns", "conversation"]).and_then(Value::as_array) {
             Some(turns) => conversation(turns.iter().flat_map(turn)),
-            None => string(value, &PROMPTS).zip(string(value, &ANSWERS)).and_then(|(prompt, answer)| pair(prompt, string(value, &["input"]).unwrap_or(""), answer)),
+            None => string(value, &PROMPTS)
+                .zip(string(value, &ANSWERS))
+                .and_then(|(prompt, answer)| pair(prompt, string(value, &["input"]).unwrap_or(""), answer)),
         },
     };
     match (own, value) {
         (Some(sample), _) => vec![sample],
         (_, Value::Array(items)) => items.iter().flat_map(|item| from_json(item, kind)).collect(),
-        (_, Value::Object(members)) => members.values().filter(|member| member.is_array()).flat_map(|list| from_json(list, kind)).collect(),
+        (_, Value::Object(members)) => {
+            members.values().filter(|member| member.is_array()).flat_map(|list| from_json(list, kind)).collect()
+        }
         _ => Vec::new(),
     }
 }
 
 /// Each match's first group, and the text from the match up to the next.
 fn sections<'r>(pattern: &Regex, reply: &'r str) -> Vec<(&'r str, &'r str)> {
-    let found: Vec<_> = pattern.captures_iter(reply).map(|found| (found.get(1).map_or("", |group| group.as_str()), found.get_match().range())).collect();
+    let found: Vec<_> = pattern
+        .captures_iter(reply)
+        .map(|found| (found.get(1).map_or("", |group| group.as_str()), found.get_match().range()))
+        .collect();
     let ends = found.iter().skip(1).map(|(_, at)| at.start).chain([reply.len()]);
     found.iter().zip(ends).map(|((label, at), end)| (*label, &reply[at.end..end])).collect()
 }
@@ -119,7 +155,10 @@ fn from_table(reply: &str) -> Vec<Sample> {
         Some(inner) if !inner.replace("\"\"", "").contains('"') => inner.replace("\"\"", "\""),
         _ => cell.to_owned(),
     };
-    sections(&TABLE_ROW, reply).into_iter().filter_map(|(question, answer)| pair(&unquoted(question), "", &unquoted(answer))).collect()
+    sections(&TABLE_ROW, reply)
+        .into_iter()
+        .filter_map(|(question, answer)| pair(&unquoted(question), "", &unquoted(answer)))
+        .collect()
 }
 
 /// `Instruction:` and `Solution:` blocks, or `Patient:` and `AI-Assistant:` turns, whichever comes first.
@@ -150,7 +189,9 @@ fn from_labels(reply: &str) -> Vec<Sample> {
             }
             (Some(block), Some(0)) if same_name(label, "input") => (block[1], open) = (text.into(), Some(1)),
             (Some(block), Some(0 | 1)) if is(&ANSWERS, label) => (block[2], open) = (text.into(), Some(2)),
-            (Some(block), Some(part)) => block[part] += &if label.is_empty() { text.into() } else { format!("{label}:{text}") },
+            (Some(block), Some(part)) => {
+                block[part] += &if label.is_empty() { text.into() } else { format!("{label}:{text}") }
+            }
             _ => {}
         }
     }
@@ -179,13 +220,20 @@ mod tests {
     #[test]
     fn turns_may_be_spaced_as_in_french() {
         let expected = [Sample::Conversation(vec!["Bonjour".into(), "Oui\n\nAnswer: oui".into()])];
-        assert_eq!(read_reply("Patient : Bonjour\nAI-Assistant\u{a0}: Oui\nAnswer: oui\nPatient : Merci", Kind::Conversations), expected);
+        assert_eq!(
+            read_reply("Patient : Bonjour\nAI-Assistant\u{a0}: Oui\nAnswer: oui\nPatient : Merci", Kind::Conversations),
+            expected
+        );
     }
 
     #[test]
     fn tags_come_as_lines_strings_or_lists() {
         let expected = ["a, b", "c, d"].map(|tags| Sample::Text(tags.into()));
-        for reply in ["Sure, here they are:\n1. a, b\n- Tags: c, d", r#"{"items": [{"tags": "a, b"}, {"tags": ["c", "d"]}]}"#, r#"["a, b", "c, d"]"#] {
+        for reply in [
+            "Sure, here they are:\n1. a, b\n- Tags: c, d",
+            r#"{"items": [{"tags": "a, b"}, {"tags": ["c", "d"]}]}"#,
+            r#"["a, b", "c, d"]"#,
+        ] {
             assert_eq!(read_reply(reply, Kind::Tags), expected, "{reply}");
         }
     }

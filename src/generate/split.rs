@@ -17,10 +17,14 @@ pub fn passages(text: &str, limit: usize) -> Vec<&str> {
     let (mut first, mut covered) = (0, 0);
     while covered < units.len() {
         let within = |budget: usize, units: &mut dyn Iterator<Item = &(ByteRange, usize)>| {
-            units.scan(0, |sum, (_, tokens)| Some(std::mem::replace(sum, *sum + tokens) + tokens)).take_while(|sum| *sum <= budget).count()
+            units
+                .scan(0, |sum, (_, tokens)| Some(std::mem::replace(sum, *sum + tokens) + tokens))
+                .take_while(|sum| *sum <= budget)
+                .count()
         };
         let most = (first + within(limit, &mut units[first..].iter())).max(covered + 1);
-        let ends_paragraph = |end: &usize| *end == units.len() || text[units[end - 1].0.clone()].trim_end_matches(' ').ends_with('\n');
+        let ends_paragraph =
+            |end: &usize| *end == units.len() || text[units[end - 1].0.clone()].trim_end_matches(' ').ends_with('\n');
         covered = (covered.max((first + most) / 2) + 1..=most).rev().find(ends_paragraph).unwrap_or(most);
         passages.push(text[units[first].0.start..units[covered - 1].0.end].trim());
         let room = limit.saturating_sub(units.get(covered).map_or(0, |(_, tokens)| *tokens));
@@ -32,10 +36,11 @@ pub fn passages(text: &str, limit: usize) -> Vec<&str> {
 
 /// Sentences with their sizes. One that is over the limit by itself comes word by word.
 fn units(text: &str, limit: usize) -> Vec<(ByteRange, usize)> {
-    let parts = text.split_sentence_bound_indices().flat_map(|(start, sentence)| match estimate_tokens(sentence) > limit {
-        true => pieces(sentence).into_iter().map(|piece| start + piece.start..start + piece.end).collect(),
-        false => Vec::from_iter(Some(start..start + sentence.len())),
-    });
+    let parts =
+        text.split_sentence_bound_indices().flat_map(|(start, sentence)| match estimate_tokens(sentence) > limit {
+            true => pieces(sentence).into_iter().map(|piece| start + piece.start..start + piece.end).collect(),
+            false => Vec::from_iter(Some(start..start + sentence.len())),
+        });
     parts.map(|part| (part.clone(), estimate_tokens(&text[part]))).collect()
 }
 
@@ -50,7 +55,8 @@ mod tests {
             let text = sentences.concat();
             let passages = passages(&text, 150);
             assert!(passages.iter().all(|passage| estimate_tokens(passage) <= 150 && passage.ends_with(['.', '。'])));
-            let holding = |sentence: &String| passages.iter().filter(|passage| passage.contains(sentence.trim())).count();
+            let holding =
+                |sentence: &String| passages.iter().filter(|passage| passage.contains(sentence.trim())).count();
             assert!(sentences.iter().all(|sentence| holding(sentence) >= 1));
             assert!(sentences.iter().filter(|sentence| holding(sentence) == 2).count() >= passages.len() - 1);
         }

@@ -119,7 +119,8 @@ const HAS: &[(&str, Term)] = &[
     ("tag", Term::HasTag),
     ("problem", Term::HasProblem),
 ];
-pub const MEASURES: &[(&str, Measure)] = &[("words", Measure::Words), ("chars", Measure::Chars), ("lines", Measure::Lines)];
+pub const MEASURES: &[(&str, Measure)] =
+    &[("words", Measure::Words), ("chars", Measure::Chars), ("lines", Measure::Lines)];
 const KEYWORDS: [&str; 7] = ["is", "has", "tag", "label", "by", "check", "opening"];
 
 pub fn look_up<T: Clone>(atom: &Atom, what: &str, table: &[(&str, T)]) -> Result<T, QueryError> {

@@ -35,7 +35,7 @@ impl Snapshot {
             columns: self.columns().collect(),
             id: self.schema().id.as_deref(),
             class: self.schema().class.as_deref(),
-checks: self.schema().checks.iter().map(|check| &*check.name).collect(),
+            checks: self.schema().checks.iter().map(|check| &*check.name).collect(),
         }
     }
 

@@ -37,7 +37,7 @@ use app::{App, Effect};
 use event::{Event, Keyboard};
 use terminal::Terminal;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Settings {
     pub theme: Theme,
     /// The command line of the user's own editor.

@@ -23,17 +23,23 @@ fn stats_show_what_was_detected_and_the_progress() {
     prompt      instruction
     response    solution
     id          id
+    items       5
 
-    items               5
-    pending             2   40%
-    accepted            1   20%
-    rejected            1   20%
-    flagged             1   20%
+    Progress
+      pending                                2 · 40% ███████████▎
+      accepted                               1 · 20% █████▋
+      rejected                               1 · 20% █████▋
+      flagged                                1 · 20% █████▋
 
-    words           least   median     most
-    prompt              3        5        6
-    response            2        3        4
-    source              5        6        7
+    Words in the prompt (median 5)
+      1–4                                          2 ██████████████████▊
+      5–9                                          3 ████████████████████████████
+
+    Words in the response (median 3)
+      1–4                                          5 ████████████████████████████
+
+    Words in the source (median 6)
+      5–9                                          5 ████████████████████████████
     ");
     let stats = sandbox.stats("pairs.csv --where tablets");
     let counts = ["items", "pending", "accepted", "rejected", "flagged", "edited", "unreadable"];

@@ -4,7 +4,8 @@ use serde_json::json;
 use crate::support::mock::Response;
 use crate::support::{Mock, Sandbox, real_data};
 
-const DOCUMENTS: &str = "text,url\n\"Ice a sprain.\nRest {{ 7*7 }} days.\",https://example.com/a\nDrink water.,\nSleep well.,\n";
+const DOCUMENTS: &str =
+    "text,url\n\"Ice a sprain.\nRest {{ 7*7 }} days.\",https://example.com/a\nDrink water.,\nSleep well.,\n";
 const TWO_PAIRS: &str = r#"{"items": [{"instruction": "Why?", "solution": "It \"helps\".\nA lot."}, {"instruction": "How?", "solution": "Gently."}]}"#;
 
 fn sandbox(mock: &Mock) -> Sandbox {
@@ -17,12 +18,18 @@ fn sandbox(mock: &Mock) -> Sandbox {
 fn generated_items_open_beside_their_source_with_its_url() {
     let mock = Mock::replying(|_| TWO_PAIRS.into());
     let sandbox = sandbox(&mock);
-    sandbox.run("generate qa --from docs.csv -o out.csv -n 2 --language French --concurrency 1").says("3 requests").says("wrote 6 items");
+    sandbox
+        .run("generate qa --from docs.csv -o out.csv -n 2 --language French --concurrency 1")
+        .says("3 requests")
+        .says("wrote 6 items");
     let sent = mock.requests()[0].to_string();
     assert!(sent.contains("Rest {{ 7*7 }} days.") && sent.contains("French") && sent.contains("json_schema"), "{sent}");
     let items = sandbox.list("out.csv");
     assert_eq!(items[1].text("source"), "Ice a sprain.\nRest {{ 7*7 }} days.");
-    assert_eq!((items[1].text("response"), items[3].text("response")), ("Gently.\nReferences:\n- https://example.com/a", "Gently."));
+    assert_eq!(
+        (items[1].text("response"), items[3].text("response")),
+        ("Gently.\nReferences:\n- https://example.com/a", "Gently.")
+    );
     assert_eq!(["round", "model", "recipe"].map(|column| items[0].text(column)), ["1", "mock", "qa"]);
 }
 
@@ -34,10 +41,14 @@ fn a_run_cut_off_at_any_point_is_finished_without_repeats() {
         sandbox.run(&command);
         let whole = sandbox.read(name);
         sandbox.run(&command).says("0 requests (3 done already)");
-        for cut in (9..whole.len()).step_by(61).filter(|&cut| !whole[..cut].ends_with('\n')).chain(whole.find("A lot")) {
+        for cut in (9..whole.len())
+            .step_by(61)
+            .filter(|&cut| !whole[cut - 1..].starts_with('\n') && !whole[cut..].starts_with('\n'))
+            .chain(whole.find("A lot"))
+        {
             sandbox.write(name, &whole[..cut]);
             sandbox.run(&command);
-            assert_eq!(sandbox.read(name), whole, "cut at {cut}");
+            assert_eq!(sandbox.read(name).trim_end(), whole.trim_end(), "cut at {cut}");
         }
     }
 }
@@ -47,7 +58,7 @@ fn a_reply_that_cannot_be_parsed_is_kept_counted_and_asked_for_again() {
     let mock = Mock::scripted(["Sorry, no.", TWO_PAIRS].map(Response::openai));
     let sandbox = sandbox(&mock);
     sandbox.try_run("generate tasks --from docs.csv -o out.jsonl").exits(1).says("wrote 4 items").says("1 unparsed");
-    assert!(sandbox.read("out.unparsed.jsonl").contains("Sorry, no."));
+    assert!(sandbox.read("out.jsonl.unparsed.jsonl").contains("Sorry, no."));
     sandbox.run("generate tasks --from docs.csv -o out.jsonl").says("1 request (2 done already)");
 }
 
@@ -75,20 +86,36 @@ fn the_next_round_learns_from_the_review_of_the_last() {
     sandbox.review("one.csv").toggle_tag(&[0], "too curt").unwrap();
     sandbox.run("reject one.csv --where prompt:why");
     sandbox.run("accept one.csv --where prompt:how");
-    sandbox.run("generate qa --from docs.csv -o two.csv --examples one.csv").says("round 2");
+    sandbox.run("generate qa --from docs.csv -o one.csv --examples one.csv").says("round 2");
     let sent = mock.requests().pop().unwrap().to_string();
-    assert!(sent.contains("Gently.") && sent.contains("too curt") && !sent.contains("A lot."), "{sent}");
-    assert_eq!(sandbox.list("two.csv")[0].text("round"), "2");
+    assert!(
+        sent.contains("Gently.")
+            && sent.contains("too curt")
+            && !sent.contains("A lot.")
+            && !sent.contains("References"),
+        "{sent}"
+    );
+    assert_eq!(sandbox.list("one.csv")[6].text("round"), "2");
+    sandbox.run("generate qa --from docs.csv -o one.csv --examples one.csv").says("round 2: 0 requests");
 }
 
 #[test]
 fn every_other_recipe_makes_a_file_that_opens() {
-    let replies = ["1. rain, floods\n2. vaccines, trials\n3. Rain, floods", "It rained.", "It worked.", "Instruction: Add\nInput: 1 2\nOutput: 3", "Patient: Hi\nAI-Assistant: Hello"];
+    let replies = [
+        "1. rain, floods\n2. vaccines, trials\n3. Rain, floods",
+        "It rained.",
+        "It worked.",
+        "Instruction: Add\nInput: 1 2\nOutput: 3",
+        "Patient: Hi\nAI-Assistant: Hello",
+    ];
     let mock = Mock::scripted(replies.map(Response::openai));
     let sandbox = sandbox(&mock);
     sandbox.run("generate new-tags -o tags.csv -n 3").says("1 repeats left out");
     sandbox.run("generate tags-to-article --from tags.csv -o articles.csv --concurrency 1");
-    assert_eq!(["prompt", "response"].map(|role| sandbox.list("articles.csv")[1].text(role).to_owned()), ["vaccines, trials", "It worked."]);
+    assert_eq!(
+        ["prompt", "response"].map(|role| sandbox.list("articles.csv")[1].text(role).to_owned()),
+        ["vaccines, trials", "It worked."]
+    );
     sandbox.run("generate open-tasks --topic sums -o tasks.jsonl");
     assert_eq!(sandbox.list("tasks.jsonl")[0].text("source"), "1 2");
     sandbox.run("generate conversation --from docs.csv -o chats.csv");

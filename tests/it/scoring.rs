@@ -102,7 +102,7 @@ fn stats_gives_the_share_of_features_found_in_each_finished_note() {
     let found = &sandbox.stats("train.csv --where has:span")["features_found"];
     assert_eq!([&found["mean"], &found["notes"][0]["share"], &found["notes"][1]["share"]], [0.75, 1.0, 0.5]);
     sandbox.write("train.csv", TRAIN.replace("[],[]", ","));
-    assert!(sandbox.run("stats train.csv").stdout.contains("100.0%  of features, the mean of 1 note; 1 unfinished"));
+    assert!(sandbox.run("stats train.csv").stdout.contains("100.0% of features, the mean of 1 note; 1 unfinished"));
 }
 
 #[test]
