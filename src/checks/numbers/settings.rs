@@ -18,7 +18,7 @@ const MOST_MENTIONS: usize = 32;
 const LEAST_FIT: f64 = 2.0;
 const LEAST_LEAD: f64 = 1.5;
 /// A number with no more terms than this beside it may be about anything: "I'm twenty six".
-const MOST_IN_TERSE: usize = 1;
+const MOST_IN_TERSE: usize = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 enum Cue {
