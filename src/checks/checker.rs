@@ -18,6 +18,7 @@ type Find = fn(&Item, &Schema, &dyn Fn(Check) -> bool) -> Vec<Finding>;
 /// The checks that need only the item.
 #[rustfmt::skip]
 const OF_ONE_ITEM: &[Find] = &[
+    super::grounding::find,
     super::form::find,
 ];
 

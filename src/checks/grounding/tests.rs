@@ -3,7 +3,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::model::{Role, Text, Turn};
 
-const PAGE: &str = "Sprains\nA sprain is a torn or twisted ligament. Most feel better after 2 weeks.\n\
+const PAGE: &str = "Sprains\nA sprain is a torn or twisted ligament. Most people feel better after 2 weeks.\n\
     To ease the swelling:\nrest the joint\napply an ice pack\nwrap a bandage around the injury\n\
     A pharmacist can suggest tablets or a cream. Avoid running for up to 8 weeks, as there is a risk of more damage.";
 
