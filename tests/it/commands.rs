@@ -31,6 +31,9 @@ fn stats_show_what_was_detected_and_the_progress() {
       rejected                               1 · 20% █████▋
       flagged                                1 · 20% █████▋
 
+    Findings
+      unsupported-number                           1 ████████████████████████████
+
     Words in the prompt (median 5)
       1–4                                          2 ██████████████████▊
       5–9                                          3 ████████████████████████████
