@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::console::{data_out, say, with_progress};
 use super::open::{self, Where};
 use crate::error::{Error, Result};
-use crate::export::{self, Format, Request, TokenOptions};
+use crate::export::{self, Format, Request, TokenOptions, Unfit};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -20,6 +20,9 @@ pub struct Args {
     format: Option<Format>,
     #[command(flatten)]
     filter: Where,
+    /// What to do with an item that the format cannot hold whole
+    #[arg(long, value_name = "HOW", default_value = "refuse")]
+    unfit: Unfit,
     /// The model's Hugging Face tokenizer.json
     #[arg(long, value_name = "FILE", help_heading = TOKENS)]
     tokenizer: Option<PathBuf>,
@@ -44,6 +47,7 @@ pub fn run(args: Args) -> Result<()> {
         out: args.out.filter(|out| out.as_os_str() != "-"),
         format: args.format,
         tokens,
+        unfit: args.unfit,
         query: args.filter.parse(&review)?,
         review_path: review.options().review_path(),
     };

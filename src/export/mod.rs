@@ -13,7 +13,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 pub use format::Format;
-pub use layout::TokenOptions;
+pub use layout::{TokenOptions, Unfit};
 pub use report::Report;
 
 use crate::dataset::Row;
@@ -31,9 +31,24 @@ pub struct Request {
     pub out: Option<PathBuf>,
     pub format: Option<Format>,
     pub tokens: TokenOptions,
+    pub unfit: Unfit,
     pub query: Query,
     /// The review file, which an export must not replace.
     pub review_path: PathBuf,
+}
+
+impl Request {
+    /// The accepted items in the input's format, to the stream.
+    pub fn new(review_path: PathBuf) -> Self {
+        Self {
+            out: None,
+            format: None,
+            tokens: TokenOptions::default(),
+            unfit: Unfit::default(),
+            query: Query::everything(),
+            review_path,
+        }
+    }
 }
 
 /// Fails if the path is the input, a joined file or a review.
@@ -61,6 +76,9 @@ pub fn export_rows(
     }
     let format = conversion.unwrap_or(Format::of(table));
     let layout = layout::of(format, review, request)?;
+    let render = |layout| Rendered::new(layout, format, request.unfit, review, &rows, progress);
+    let mut rendered = layout.as_deref().map(render).transpose()?;
+    let rows = rendered.as_ref().map_or(rows, |rendered| rendered.rows.clone());
     let companions = match (&layout, conversion) {
         (Some(layout), _) => layout.companions(review, &rows, request.out.as_deref())?,
         (None, None) => companions::needed(review, &rows, request.out.as_deref())?,
@@ -69,7 +87,6 @@ pub fn export_rows(
     let mut guard = Guard::new(review, &request.review_path);
     request.tokens.tokenizer.iter().for_each(|path| guard.protect(path, "the tokenizer"));
     let mut report = Report::new(review, &rows, format, request.out.clone())?;
-    let mut rendered = layout.map(|layout| Rendered::new(&*layout, format, review, &rows, progress)).transpose()?;
     report.remarks.extend(rendered.iter().flat_map(|rendered| rendered.remarks.clone()));
     let mut write = |out: &mut dyn Write| match (&mut rendered, conversion) {
         (Some(rendered), _) => rendered.write(out),

@@ -12,6 +12,7 @@ use std::path::Path;
 
 use tempfile::SpooledTempFile;
 
+pub use findings::Unfit;
 pub use tokens::TokenOptions;
 
 use super::companions::Companion;
@@ -27,7 +28,7 @@ use findings::{Finding, Findings};
 /// More than this waits in a temporary file that has no name.
 const LARGEST_IN_MEMORY: usize = 64 << 20;
 
-const LACKS_CONTENT: Finding = Finding::refusal(
+const LACKS_CONTENT: Finding = Finding::unusable(
     "item",
     "whose spans cannot be read, or whose joined text is missing",
     "correct the file, or leave such items out with --where -has:problem",
@@ -89,6 +90,8 @@ impl Entry<'_> {
 /// A whole export, held back so that a refusal leaves nothing half written, even in a pipe.
 pub struct Rendered {
     bytes: SpooledTempFile,
+    /// Those of the rows that were not left out.
+    pub rows: Vec<Row>,
     pub remarks: Vec<String>,
 }
 
@@ -96,6 +99,7 @@ impl Rendered {
     pub fn new(
         layout: &dyn Layout,
         format: Format,
+        unfit: Unfit,
         review: &Snapshot,
         rows: &[Row],
         progress: &Progress,
@@ -104,17 +108,18 @@ impl Rendered {
         layout.opening(&mut opening);
         let mut bytes = SpooledTempFile::new(LARGEST_IN_MEMORY);
         bytes.write_all(&opening)?;
-        let mut findings = Findings::default();
+        let (mut findings, mut written) = (Findings::default(), Vec::new());
         review.in_chunks(
             rows,
             progress,
-            |chunk| render_chunk(layout, review, chunk),
-            |(part, found)| {
+            |chunk| render_chunk(layout, unfit, review, chunk),
+            |(part, rows, found)| {
+                written.extend(rows);
                 findings.merge(found);
                 Ok(bytes.write_all(&part)?)
             },
         )?;
-        Ok(Self { bytes, remarks: [layout.summary(), findings.into_remarks(format)?].concat() })
+        Ok(Self { bytes, rows: written, remarks: [layout.summary(), findings.into_remarks(format, unfit)?].concat() })
     }
 
     pub fn write(&mut self, out: &mut dyn Write) -> Result<()> {
@@ -123,19 +128,31 @@ impl Rendered {
     }
 }
 
-fn render_chunk(layout: &dyn Layout, review: &Snapshot, rows: &[Row]) -> Result<(Vec<u8>, Findings)> {
-    let (mut bytes, mut findings) = (Vec::new(), Findings::default());
+fn render_chunk(
+    layout: &dyn Layout,
+    unfit: Unfit,
+    review: &Snapshot,
+    rows: &[Row],
+) -> Result<(Vec<u8>, Vec<Row>, Findings)> {
+    let (mut bytes, mut written_rows, mut findings) = (Vec::new(), Vec::new(), Findings::default());
     review.read_rows(rows, |raw| {
         let (record, item) = (review.dataset.decode(raw.bytes)?, review.item_from(raw.row, raw.bytes)?);
         let written = review.schema().id.as_ref().and_then(|column| record.cell(column)).map(|cell| cell.value.clone());
         let id = written.or_else(|| item.id_or_feature_id().map(|id| Value::Text(id.into())));
         let id = id.unwrap_or_else(|| Value::Json((raw.row + 1).to_string().into()));
         let entry = Entry { review, row: raw.row, id, item };
-        if entry.item.lacks_content() && !layout.takes_faulty(&entry.item) {
-            findings.add(&LACKS_CONTENT, 1, entry.row);
-            return Ok(());
+        let (start, mut found) = (bytes.len(), Findings::default());
+        match entry.item.lacks_content() && !layout.takes_faulty(&entry.item) {
+            true => found.add(&LACKS_CONTENT, 1, entry.row),
+            false => layout.write(&entry, &mut bytes, &mut found)?,
         }
-        layout.write(&entry, &mut bytes, &mut findings)
+        if found.settle(unfit) {
+            written_rows.push(entry.row)
+        } else {
+            bytes.truncate(start)
+        }
+        findings.merge(found);
+        Ok(())
     })?;
-    Ok((bytes, findings))
+    Ok((bytes, written_rows, findings))
 }

@@ -7,7 +7,6 @@ use clap::ValueEnum;
 use crate::error::{Error, Result};
 use crate::export::{self, Format, Request, TokenOptions};
 use crate::model::Status;
-use crate::query::Query;
 use crate::tui::app::{App, Mode};
 use crate::tui::command::{Context, Topic, command};
 use crate::tui::dialog::{Choice, Confirm, Picker, Prompt};
@@ -107,8 +106,7 @@ fn start(app: &mut App, out: PathBuf, wish: Wish) -> Result<()> {
         out: Some(out),
         format: wish.format,
         tokens: wish.tokens,
-        query: Query::everything(),
-        review_path: app.review.options().review_path(),
+        ..Request::new(app.review.options().review_path())
     };
     app.jobs.start(
         Kind::Task,

@@ -27,7 +27,7 @@ fn items(review: &Review) -> Vec<Item> {
 fn export_all(review: &Review, format: Option<Format>) -> String {
     let (query, review_path) = (review.query("is:any").unwrap(), review.options().review_path());
     let mut bytes = Vec::new();
-    let request = Request { out: None, format, tokens: Default::default(), query, review_path };
+    let request = Request { format, query, ..Request::new(review_path) };
     export::export(review, &request, &mut bytes, &Progress::default()).unwrap();
     String::from_utf8(bytes).unwrap()
 }
