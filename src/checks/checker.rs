@@ -19,6 +19,7 @@ type Find = fn(&Item, &Schema, &dyn Fn(Check) -> bool) -> Vec<Finding>;
 #[rustfmt::skip]
 const OF_ONE_ITEM: &[Find] = &[
     super::grounding::find,
+    super::identifiers::find,
     super::form::find,
 ];
 

@@ -5,8 +5,10 @@ mod checker;
 mod evidence;
 mod form;
 mod grounding;
+mod identifiers;
 mod numbers;
 mod own;
 
 pub use checker::{Checker, Flagged};
 pub use evidence::{Evidence, Sentence, evidence};
+pub use identifiers::identifiers;

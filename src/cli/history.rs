@@ -7,6 +7,7 @@ use super::console::{data_out, print_lines, say};
 use super::open;
 use crate::error::Result;
 use crate::model::Change;
+use crate::review::Review;
 use crate::store::{Operation, OperationKind};
 
 pub fn undo(args: open::Args) -> Result<()> {
@@ -29,10 +30,11 @@ pub struct LogArgs {
 }
 
 pub fn log(args: LogArgs) -> Result<()> {
-    let log = args.open.open()?.log()?;
+    let review = args.open.open()?;
+    let log = review.log()?;
     if args.json {
         let mut out = data_out();
-        log.iter().try_for_each(|operation| writeln!(out, "{}", as_json(operation)))?;
+        log.iter().try_for_each(|operation| writeln!(out, "{}", as_json(&review, operation)))?;
         return Ok(out.flush()?);
     }
     if log.is_empty() {
@@ -45,19 +47,20 @@ pub fn log(args: LogArgs) -> Result<()> {
         } else {
             format!("{}: ", kind.name())
         };
-        format!("{sequence:>5}  {}  {reviewer}  {prefix}{}", zone.to_datetime(*time).strftime("%F %T"), action.summary)
+        let summary = review.redacted(&action.summary);
+        format!("{sequence:>5}  {}  {reviewer}  {prefix}{summary}", zone.to_datetime(*time).strftime("%F %T"))
     }))
 }
 
-fn as_json(operation: &Operation) -> serde_json::Value {
+fn as_json(review: &Review, operation: &Operation) -> serde_json::Value {
     let Operation { sequence, time, reviewer, kind, action } = operation;
     let mut ids = roaring::RoaringBitmap::new();
     action.changes.iter().for_each(|change| change.add_ids_to(&mut ids));
     let bulk = action.changes.iter().any(|change| matches!(change, Change::Verdict { to, .. } if to.bulk));
-    let mut entry = json!({"sequence": sequence, "time": time.to_string(), "reviewer": reviewer, "kind": kind.name(), "summary": action.summary, "items": ids.len(), "bulk": bulk});
+    let mut entry = json!({"sequence": sequence, "time": time.to_string(), "reviewer": reviewer, "kind": kind.name(), "summary": review.redacted(&action.summary), "items": ids.len(), "bulk": bulk});
     if let [Change::Candidate { candidate, prompt, .. }] = action.changes.as_slice() {
         entry["model"] = json!(candidate.model);
-        entry["prompt"] = json!(prompt);
+        entry["prompt"] = json!(review.redacted(prompt));
         entry["prompt_tokens"] = json!(candidate.prompt_tokens);
         entry["completion_tokens"] = json!(candidate.completion_tokens);
     }

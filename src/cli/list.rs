@@ -58,7 +58,7 @@ pub fn run(args: Args) -> Result<()> {
                 let item = now.item_from(raw.row, raw.bytes)?;
                 let findings = checker.as_ref().map(|checker| checker.findings(now, raw.row, &item));
                 match args.json {
-                    true => write_json(&mut bytes, raw.row, &item, now.candidates(raw.row), findings)?,
+                    true => write_json(&mut bytes, raw.row, &item, now, findings)?,
                     false => bytes.extend(
                         format!(
                             "{:>digits$}  {:8}  {}",
@@ -131,9 +131,10 @@ impl<'i> From<&'i Span> for ListedSpan<'i> {
     }
 }
 
-fn candidate_json((candidate, fate): &(Arc<Candidate>, Fate)) -> serde_json::Value {
+fn candidate_json(review: &Snapshot, (candidate, fate): &(Arc<Candidate>, Fate)) -> serde_json::Value {
     let Candidate { texts, note, model, prompt_tokens, completion_tokens, .. } = &**candidate;
-    let texts: Vec<_> = texts.iter().map(|(name, text)| json!({"name": name, "text": text})).collect();
+    let texts: Vec<_> = texts.iter().map(|(name, text)| json!({"name": name, "text": review.redacted(text)})).collect();
+    let note = note.as_deref().map(|note| review.redacted(note));
     json!({"state": fate, "texts": texts, "note": note, "model": model, "prompt_tokens": prompt_tokens, "completion_tokens": completion_tokens})
 }
 
@@ -141,7 +142,7 @@ fn write_json(
     out: &mut Vec<u8>,
     row: Row,
     item: &Item,
-    candidates: &[(Arc<Candidate>, Fate)],
+    review: &Snapshot,
     findings: Option<Vec<Finding>>,
 ) -> std::io::Result<()> {
     let spans = spans_as_exported(item);
@@ -163,7 +164,7 @@ fn write_json(
         comment: item.comment.as_deref(),
         bulk: item.verdict.bulk,
         class: item.class.as_deref(),
-        candidates: candidates.iter().map(candidate_json).collect(),
+        candidates: review.candidates(row).iter().map(|offered| candidate_json(review, offered)).collect(),
         problems: item.all_problems(),
         error: item.unreadable.as_ref().map(|error| error.one_line()),
         findings: findings.map(|all| all.iter().map(|finding| finding_json(item, finding)).collect()),

@@ -13,10 +13,12 @@ mod list;
 mod model;
 mod new;
 mod open;
+mod redact;
 #[cfg(test)]
 mod reference;
 mod regenerate;
 mod relabel;
+mod replace;
 mod review;
 mod score;
 mod stats;
@@ -72,6 +74,10 @@ enum Command {
     Audit(audit::Args),
     /// Rename a span label in the whole dataset, or merge it into another
     Relabel(relabel::Args),
+    /// Replace emails, phone numbers, patient numbers and birth dates with placeholders
+    Redact(redact::Args),
+    /// Replace a regex in the items that match a query
+    Replace(replace::Args),
     /// Take back the last action
     Undo(open::Args),
     /// Do again what undo took back
@@ -101,6 +107,8 @@ impl Cli {
             Some(Command::Recipes(args)) => generate::recipes(args),
             Some(Command::Audit(args)) => audit::run(args),
             Some(Command::Relabel(args)) => relabel::run(args),
+            Some(Command::Redact(args)) => redact::run(args),
+            Some(Command::Replace(args)) => replace::run(args),
             Some(Command::Undo(args)) => history::undo(args),
             Some(Command::Redo(args)) => history::redo(args),
             Some(Command::Log(args)) => history::log(args),

@@ -50,7 +50,7 @@ pub fn needed<'j>(review: &'j Snapshot, rows: &[Row], out: Option<&Path>) -> Res
     let out = beside(out);
     let mut companions = Vec::new();
     for (position, join) in review.dataset.joins.iter().enumerate() {
-        let changes = changes(review, rows, position)?;
+        let mut changes = changes(review, rows, position)?;
         let found_beside = out.zip(join.spec.as_ref()).map(|(out, spec)| spec.locate(out));
         let is_at_hand = match &found_beside {
             Some(found) => found
@@ -65,6 +65,12 @@ pub fn needed<'j>(review: &'j Snapshot, rows: &[Row], out: Option<&Path>) -> Res
         let mut used: Vec<Row> = rows.iter().filter_map(|&row| review.index.joined_row(row, position)).collect();
         used.sort_unstable();
         used.dedup();
+        if !review.state.redactions.is_empty() {
+            join.table.read_rows(&join.places, &[], &used, |raw| {
+                super::redacted::cover(review, &join.table.decode(raw.bytes)?, changes.entry(raw.row).or_default());
+                Ok(())
+            })?;
+        }
         let path = out.map(|out| path_beside(out, join)).unwrap_or_default();
         companions.push(Companion { path, content: Content::Copied { join, rows: used, changes } });
     }
@@ -92,7 +98,8 @@ fn path_beside(out: &Path, join: &Join) -> PathBuf {
 /// The edits to a joined file, by its own rows.
 fn changes(review: &Snapshot, rows: &[Row], join: usize) -> Result<BTreeMap<Row, Cells>> {
     let columns = &review.dataset.joins[join].columns;
-    let edited: Vec<Row> = rows.iter().copied().filter(|&row| review.is_edited(row)).collect();
+    let edited: Vec<Row> =
+        rows.iter().copied().filter(|&row| review.is_edited(row) || !review.state.redactions.is_empty()).collect();
     let mut by_item = BTreeMap::from_iter(all_changed_cells(review, &edited, &Progress::default())?);
     by_item.values_mut().for_each(|cells| cells.retain(|(name, _)| columns.contains(name)));
     by_item.retain(|_, cells| !cells.is_empty());

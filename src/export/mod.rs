@@ -6,6 +6,7 @@ mod converted;
 mod destination;
 mod format;
 mod layout;
+mod redacted;
 mod report;
 mod rows;
 
@@ -73,6 +74,11 @@ pub fn export_rows(
     let conversion = Format::conversion(table, request.format, request.out.as_deref());
     if conversion.is_some() || table.input.is_spooled() {
         rows.retain(|&row| !review.is_unreadable(row));
+    }
+    if !review.state.redactions.is_empty() {
+        // An unreadable row is copied as it is, so one that holds redacted text is left out.
+        let is_clean = |row| review.item(row).is_ok_and(|item| !item.is_edited());
+        rows.retain(|&row| !review.is_unreadable(row) || is_clean(row));
     }
     let format = conversion.unwrap_or(Format::of(table));
     let layout = layout::of(format, review, request)?;

@@ -11,7 +11,9 @@ pub type Cells = Vec<(String, Value<'static>)>;
 
 pub fn may_differ(review: &Snapshot, row: Row) -> bool {
     let says_none_found = review.schema().asks_spans && review.verdict(row) == Verdict::new(Status::Accepted, false);
-    (says_none_found || review.answers(row).is_some_and(|answers| answers.changes_row())) && !review.is_unreadable(row)
+    let may_hold_redacted = !review.state.redactions.is_empty();
+    (says_none_found || may_hold_redacted || review.answers(row).is_some_and(|answers| answers.changes_row()))
+        && !review.is_unreadable(row)
 }
 
 /// Joined columns included.
@@ -23,8 +25,10 @@ pub fn changed_cells(review: &Snapshot, row: Row, record: &Record) -> Result<Cel
     let read = dataset.item_of(row, record)?;
     let mut reviewed = read.clone();
     review.state.lay_over(review.id(row), &mut reviewed);
+    review.hide_redacted(&mut reviewed);
     let mut cells = dataset.edited_cells(&reviewed, record, &dataset.joined_values(row, record)?.values)?;
     cells.extend(dataset.span_cells(record, &read, &reviewed));
+    super::redacted::cover(review, record, &mut cells);
     Ok(cells)
 }
 

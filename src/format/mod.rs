@@ -12,7 +12,9 @@ mod spool;
 mod table;
 
 pub use input::{Input, Stamp};
-pub use record::{Cell, Record, Value, splice};
+pub use record::{Cell, Record, Value};
+
+pub use crate::text::splice;
 pub use scan::{Block, RowPlace};
 pub use spool::{Provenance, Spool};
 pub use table::{Container, Table};

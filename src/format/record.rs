@@ -68,16 +68,3 @@ impl<'a> Record<'a> {
         self.cell(name).map(|cell| cell.value.as_str())
     }
 }
-
-/// The text with each range replaced. The ranges do not overlap.
-pub fn splice(text: &str, mut edits: Vec<(ByteRange, String)>) -> String {
-    edits.sort_by_key(|(range, _)| (range.start, range.end));
-    let mut spliced = String::with_capacity(text.len());
-    let mut at = 0;
-    for (range, replacement) in edits {
-        spliced += &text[at..range.start];
-        spliced += &replacement;
-        at = range.end;
-    }
-    spliced + &text[at..]
-}

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use roaring::RoaringBitmap;
 use serde::{Deserialize, Serialize};
 
-use super::{Candidate, Fate, Span, Status};
+use super::{Candidate, Fate, Identifier, Span, Status};
 
 /// An item's number within one review. It follows the item's content, not its row.
 pub type RecordId = u32;
@@ -63,6 +63,7 @@ pub enum Change {
     Fate { id: RecordId, position: usize, from: Fate, to: Fate },
     // An item written by hand: its key, and its row as a JSON object.
     Item { key: u64, row: String, added: bool },
+    Redact { identifiers: Vec<Identifier>, added: bool },
 }
 
 impl Change {
@@ -80,6 +81,7 @@ impl Change {
             Self::Candidate { id, candidate, prompt, added } => {
                 Self::Candidate { id, candidate, prompt, added: !added }
             }
+            Self::Redact { identifiers, added } => Self::Redact { identifiers, added: !added },
             Self::Item { key, row, added } => Self::Item { key, row, added: !added },
             Self::Fate { id, position, from, to } => Self::Fate { id, position, from: to, to: from },
         }
@@ -97,7 +99,11 @@ impl Change {
             | Self::Class { id, .. } => {
                 set.insert(*id);
             }
-            Self::Audit { .. } | Self::Item { .. } | Self::Labels { .. } | Self::OfferedClass { .. } => {}
+            Self::Audit { .. }
+            | Self::Redact { .. }
+            | Self::Item { .. }
+            | Self::Labels { .. }
+            | Self::OfferedClass { .. } => {}
         }
     }
 }

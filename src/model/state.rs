@@ -6,7 +6,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use roaring::RoaringBitmap;
 
-use super::{Audit, Candidate, Change, Fate, Item, LabelSet, RecordId, Rewrite, Span, Status, Verdict};
+use super::{Audit, Candidate, Change, Fate, Item, LabelSet, RecordId, Redactions, Rewrite, Span, Status, Verdict};
 
 /// The reviewer's layer over one item's row.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -75,6 +75,7 @@ pub struct State {
     pub added: Vec<(u64, String)>,
     pub labels: LabelSet,
     pub audit: Option<Arc<Audit>>,
+    pub redactions: Redactions,
     /// Classes that neither the file nor its settings name.
     pub added_classes: Vec<String>,
 }
@@ -128,6 +129,10 @@ impl State {
             Change::Item { key, row, added: true } => self.added.push((*key, row.clone())),
             Change::Item { key, .. } => self.added.retain(|(other, _)| other != key),
             Change::Audit { to, .. } => self.audit.clone_from(to),
+            Change::Redact { identifiers, added: true } => {
+                identifiers.iter().for_each(|one| _ = self.redactions.add(one))
+            }
+            Change::Redact { identifiers, .. } => identifiers.iter().for_each(|one| self.redactions.remove(one)),
             Change::Labels { to, .. } => self.labels.clone_from(to),
             Change::Class { id, to, .. } => self.answer(*id, |answers| answers.class.clone_from(to)),
             Change::OfferedClass { class, added: true } => self.added_classes.push(class.clone()),

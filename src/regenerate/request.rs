@@ -71,7 +71,8 @@ impl Target {
 impl Request {
     pub fn new(review: &Snapshot, row: Row, item: &Item, wish: &Wish) -> Result<Self> {
         let redone = wish.target.texts(item)?;
-        let note = wish.note.clone().filter(|note| !note.trim().is_empty());
+        let note = wish.note.as_deref().filter(|note| !note.trim().is_empty());
+        let note = note.map(|note| review.redacted(note).into_owned());
         let message = Message { speaker: Speaker::User, text: brief(item, &redone, note.as_deref()) };
         Ok(Self {
             row,

@@ -14,12 +14,29 @@ use crate::text::{ByteRange, Offsets, pattern};
 /// Bytes of text kept on each side of a hit.
 const CONTEXT: usize = 160;
 
+/// A stretch of text in its context.
+#[derive(Clone, Debug)]
+pub struct Excerpt {
+    pub before: String,
+    pub found: String,
+    pub after: String,
+}
+
+impl Excerpt {
+    pub(super) fn around(text: &str, bytes: &ByteRange) -> Self {
+        Self {
+            before: text[text.floor_char_boundary(bytes.start.saturating_sub(CONTEXT))..bytes.start].to_owned(),
+            found: text[bytes.clone()].to_owned(),
+            after: text[bytes.end..text.floor_char_boundary(bytes.end + CONTEXT)].to_owned(),
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Hit {
     pub row: Row,
     pub span: Span,
-    pub before: String,
-    pub after: String,
+    pub excerpt: Excerpt,
     /// It overlaps a span with the same label, as `cancer` does in `breast cancer`.
     pub overlaps: bool,
 }
@@ -77,8 +94,7 @@ fn hits_in(row: Row, item: &Item, text: &Text, regex: &Regex, label: &str) -> Ve
         let span = Span::marked(text.name.clone(), &offsets, label.to_owned(), vec![range]);
         labelled().all(|other| !other.same_mark(&span)).then(|| Hit {
             row,
-            before: content[content.floor_char_boundary(bytes.start.saturating_sub(CONTEXT))..bytes.start].to_owned(),
-            after: content[bytes.end..content.floor_char_boundary(bytes.end + CONTEXT)].to_owned(),
+            excerpt: Excerpt::around(content, &bytes),
             overlaps: labelled().flat_map(|other| &other.ranges).any(|other| other.overlaps(range)),
             span,
         })

@@ -28,7 +28,7 @@ fn text_of<'i>(item: &'i Item, name: &str) -> Result<&'i Text> {
 }
 
 impl Snapshot {
-    fn join_of(&self, text: &Text) -> Option<usize> {
+    pub(super) fn join_of(&self, text: &Text) -> Option<usize> {
         self.dataset.joins.iter().position(|join| join.columns.iter().any(|column| **column == *text.column))
     }
 
@@ -56,7 +56,7 @@ impl Snapshot {
     }
 
     pub(super) fn rewrite_changes(&self, row: Row, name: &str, new: &str) -> Result<Vec<Change>> {
-        let mut changes = Vec::new();
+        let (mut changes, new) = (Vec::new(), &*self.redacted(new));
         let item = self.readable_item(row)?;
         self.check_writable(row, &item, name, new)?;
         for row in self.rows_sharing(row, text_of(&item, name)?) {
@@ -78,13 +78,13 @@ impl Snapshot {
         Ok(changes)
     }
 
-    fn rewrite_change(&self, row: Row, name: &Arc<str>, change: impl FnOnce(Rewrite) -> Rewrite) -> Change {
+    pub(super) fn rewrite_change(&self, row: Row, name: &Arc<str>, change: impl FnOnce(Rewrite) -> Rewrite) -> Change {
         let from = self.answers(row).map(|answers| answers.rewrite(name)).unwrap_or_default();
         Change::Rewrite { id: self.id(row), name: name.clone(), to: change(from.clone()), from }
     }
 
     /// Refuses now an edit that the file's format could not hold at export.
-    fn check_writable(&self, row: Row, item: &Item, name: &str, new: &str) -> Result<()> {
+    pub(super) fn check_writable(&self, row: Row, item: &Item, name: &str, new: &str) -> Result<()> {
         let mut edited = item.clone();
         for text in edited.texts.iter_mut().filter(|text| &*text.name == name) {
             text.original = Some(std::mem::replace(&mut text.text, new.to_owned()));

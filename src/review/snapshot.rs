@@ -110,6 +110,13 @@ impl Snapshot {
     }
 
     pub fn item_from(&self, row: Row, bytes: &[u8]) -> Result<Item> {
+        let mut item = self.stored_item(row, bytes)?;
+        self.hide_redacted(&mut item);
+        Ok(item)
+    }
+
+    /// It may hold redacted text: in its comment, or if the row came later.
+    pub(super) fn stored_item(&self, row: Row, bytes: &[u8]) -> Result<Item> {
         let mut item = self.dataset.item(&self.index, row, bytes)?;
         self.state.lay_over(self.id(row), &mut item);
         Ok(item)

@@ -97,6 +97,7 @@ impl Review {
 
     /// Stores and applies the action that `plan` makes of the review as it then stands. `None` if it changes nothing.
     pub(super) fn act(&mut self, plan: impl Fn(&Snapshot) -> Result<Action>) -> Result<Option<Done>> {
+        let plan = |now: &Snapshot| now.on_shown_text(plan(now)?);
         self.refresh()?;
         let planned = plan(&self.now)?;
         if planned.changes.is_empty() {

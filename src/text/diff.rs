@@ -69,6 +69,17 @@ impl<'t> Diff<'t> {
         Self { old, new, hunks }
     }
 
+    /// For a text whose edits are known, and in order.
+    pub fn of_edits(old: &'t str, new: &'t str, edits: &[(ByteRange, String)]) -> Self {
+        let (mut old_at, mut new_at) = (0, 0);
+        let hunks = edits.iter().map(|(range, replacement)| {
+            let start = new_at + (range.start - old_at);
+            (old_at, new_at) = (range.end, start + replacement.len());
+            Hunk { old: range.clone(), new: start..new_at }
+        });
+        Self { old, new, hunks: hunks.collect() }
+    }
+
     pub fn hunks(&self) -> &[Hunk] {
         &self.hunks
     }

@@ -7,6 +7,7 @@ pub mod offsets;
 pub mod pattern;
 pub mod phrase;
 pub mod sentences;
+pub mod substitution;
 pub mod words;
 
-pub use offsets::{ByteRange, CharRange, Offsets};
+pub use offsets::{ByteRange, CharRange, Offsets, splice};

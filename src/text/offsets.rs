@@ -30,6 +30,19 @@ impl From<CharRange> for (usize, usize) {
     }
 }
 
+/// The text with each range replaced. The ranges do not overlap.
+pub fn splice(text: &str, mut edits: Vec<(ByteRange, String)>) -> String {
+    edits.sort_by_key(|(range, _)| (range.start, range.end));
+    let mut spliced = String::with_capacity(text.len());
+    let mut at = 0;
+    for (range, replacement) in edits {
+        spliced += &text[at..range.start];
+        spliced += &replacement;
+        at = range.end;
+    }
+    spliced + &text[at..]
+}
+
 /// Converts between bytes and code points in one text.
 pub struct Offsets<'t> {
     text: &'t str,

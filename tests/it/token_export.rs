@@ -25,7 +25,7 @@ fn sequences(lines: &str) -> Vec<Sequence> {
 }
 
 /// One token a word or a run of punctuation, with truncation and padding that must be ignored.
-fn with_tokenizer(sandbox: Sandbox) -> Sandbox {
+pub fn with_tokenizer(sandbox: Sandbox) -> Sandbox {
     let tokenizer = json!({
         "version": "1.0",
         "truncation": {"max_length": 6, "strategy": "LongestFirst", "stride": 0},

@@ -137,7 +137,10 @@ fn render_chunk(
     let (mut bytes, mut written_rows, mut findings) = (Vec::new(), Vec::new(), Findings::default());
     review.read_rows(rows, |raw| {
         let (record, item) = (review.dataset.decode(raw.bytes)?, review.item_from(raw.row, raw.bytes)?);
-        let written = review.schema().id.as_ref().and_then(|column| record.cell(column)).map(|cell| cell.value.clone());
+        let written =
+            review.schema().id.as_ref().and_then(|column| record.cell(column)).map(|cell| {
+                super::redacted::value(review, &cell.name, &cell.value).unwrap_or_else(|| cell.value.clone())
+            });
         let id = written.or_else(|| item.id_or_feature_id().map(|id| Value::Text(id.into())));
         let id = id.unwrap_or_else(|| Value::Json((raw.row + 1).to_string().into()));
         let entry = Entry { review, row: raw.row, id, item };

@@ -1,13 +1,16 @@
 //! `*`: a span's text everywhere, previewed before it is marked.
 
-use super::dialogs;
+use std::rc::Rc;
+
+use super::hits::{HitLine, Hits};
 use super::spans::has_span;
+use crate::dataset::Row;
 use crate::error::Result;
 use crate::model::{Span, Status};
 use crate::review::Hit;
 use crate::text::layout::excerpt;
 use crate::tui::app::{App, Mode};
-use crate::tui::command::{Context, PINNED, Topic, command};
+use crate::tui::command::{Context, Topic, command};
 use crate::tui::jobs::Kind;
 
 pub const EVERYWHERE: Topic = Topic {
@@ -18,37 +21,6 @@ pub const EVERYWHERE: Topic = Topic {
         .bar_when(8, "everywhere", has_span)],
 };
 
-pub const IN_THE_HITS: Topic = Topic {
-    title: "In the list of hits",
-    context: Context::Hits,
-    commands: &[
-        command("mark-hits", "enter y", "mark the hits that are ticked, as one step", mark).bar(0, "mark ticked"),
-        command("toggle-hit", "space x", "drop the hit, or take it back", toggle).bar(1, "drop"),
-        command("toggle-hits", "a", "tick all, or none", toggle_all).bar(3, "all or none"),
-        command("hit-down", "j down", "next hit", |app| app.step_hits(1)).bar(2, "next"),
-        command("hit-up", "k up", "previous hit", |app| app.step_hits(-1)),
-        command("hits-down", "pagedown ctrl-d", "down ten", |app| app.step_hits(10)),
-        command("hits-up", "pageup ctrl-u", "up ten", |app| app.step_hits(-10)),
-        command("cancel", "esc q n", "mark none", dialogs::cancel).bar(PINNED, "cancel"),
-    ],
-};
-
-pub struct Hits {
-    pub span: Span,
-    /// Each with whether it is to be marked.
-    pub hits: Vec<(Hit, bool)>,
-    pub selected: usize,
-}
-
-impl App {
-    pub fn step_hits(&mut self, by: isize) -> Result<()> {
-        if let Mode::Hits(found) = &mut self.mode {
-            found.selected = found.selected.saturating_add_signed(by).min(found.hits.len() - 1);
-        }
-        Ok(())
-    }
-}
-
 fn find(app: &mut App) -> Result<()> {
     let page = app.page()?;
     let (review, row, span) = (app.review.snapshot(), page.row, page.span_or_error()?.clone());
@@ -57,13 +29,12 @@ fn find(app: &mut App) -> Result<()> {
         Kind::Task,
         "finding",
         move |job| review.find_everywhere(row, &wanted, &job.progress),
-        |app, hits| {
-            let is_wanted = |hit: &Hit| !hit.overlaps && app.review.verdict(hit.row).status != Status::Rejected;
-            let hits: Vec<(Hit, bool)> =
-                hits?.into_iter().map(|hit| (is_wanted(&hit), hit)).map(|(ticked, hit)| (hit, ticked)).collect();
-            match hits.is_empty() {
-                true => app.say(format!("\"{}\" is marked wherever it occurs", excerpt(&span.quote, 40))),
-                false => app.mode = Mode::Hits(Hits { span, hits, selected: 0 }),
+        move |app, hits| {
+            match hits? {
+                hits if hits.is_empty() => {
+                    app.say(format!("\"{}\" is marked wherever it occurs", excerpt(&span.quote, 40)))
+                }
+                hits => app.mode = Mode::Hits(listed(app, row, span, hits)),
             }
             Ok(())
         },
@@ -71,26 +42,18 @@ fn find(app: &mut App) -> Result<()> {
     Ok(())
 }
 
-fn toggle(app: &mut App) -> Result<()> {
-    if let Mode::Hits(found) = &mut app.mode {
-        found.hits[found.selected].1 ^= true;
-    }
-    app.step_hits(1)
-}
-
-fn toggle_all(app: &mut App) -> Result<()> {
-    if let Mode::Hits(found) = &mut app.mode {
-        let ticked = found.hits.iter().any(|(_, ticked)| !ticked);
-        found.hits.iter_mut().for_each(|hit| hit.1 = ticked);
-    }
-    Ok(())
-}
-
-fn mark(app: &mut App) -> Result<()> {
-    let Mode::Hits(found) = &app.mode else { return Ok(()) };
-    let ticked: Vec<Hit> = found.hits.iter().filter(|(_, ticked)| *ticked).map(|(hit, _)| hit.clone()).collect();
-    let done = app.review.mark_hits(app.page()?.row, &ticked)?;
-    app.leave_mode();
-    app.say(done.map_or("marked nothing".into(), |done| format!("{}; u undoes them all", done.summary)));
-    Ok(())
+fn listed(app: &App, from: Row, span: Span, hits: Vec<Hit>) -> Hits {
+    let line = |hit: &Hit| HitLine {
+        row: hit.row,
+        excerpt: hit.excerpt.clone(),
+        new: None,
+        remark: hit.overlaps.then_some(" in a span"),
+        ticked: !hit.overlaps && app.review.verdict(hit.row).status != Status::Rejected,
+    };
+    let lines = hits.iter().map(line).collect();
+    let mark = move |app: &mut App, ticked: &[usize]| {
+        app.review.mark_hits(from, &Vec::from_iter(ticked.iter().map(|&position| hits[position].clone())))
+    };
+    let title = format!("Mark \"{}\" as {}", excerpt(&span.quote, 24), excerpt(&span.label, 24));
+    Hits { title, label: Some(span.label), lines, selected: 0, apply: Rc::new(mark) }
 }

@@ -2,6 +2,7 @@
 
 mod add;
 mod audit;
+mod bulk_edit;
 mod candidates;
 mod columns;
 mod cursor;
@@ -12,6 +13,7 @@ mod export;
 mod filter;
 mod general;
 mod help;
+mod hits;
 mod jump;
 mod labels;
 mod navigate;
@@ -28,9 +30,9 @@ mod verdicts;
 pub use columns::ColumnPicker;
 pub use cursor::Cursor;
 pub use edit::Editing;
-pub use everywhere::Hits;
 pub use filter::Filtering;
 pub use help::{HELP_KEY_WIDTH, HELP_WIDTH, HelpLine};
+pub use hits::Hits;
 pub use jump::Jumping;
 pub use regenerate::{Asking, Stream};
 pub use spans::Purpose;
@@ -50,14 +52,15 @@ pub const TOPICS: &[Topic] = &[
     spans::SPANS,
     labels::LABELS,
     everywhere::EVERYWHERE,
+    bulk_edit::BULK_EDITING,
     filter::FILTERING,
     stats::OVERVIEW,
     export::EXPORTING,
     general::GENERAL,
     jump::HINTS,
     cursor::CURSOR,
-    everywhere::IN_THE_HITS,
     stats::IN_THE_STATS,
+    hits::IN_THE_HITS,
     edit::IN_THE_EDITOR,
     edit::UNSAVED,
     typing::TYPING,

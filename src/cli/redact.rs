@@ -1,0 +1,35 @@
+//! `curate redact`
+
+use super::console::{say, with_progress};
+use super::open::{self, Where};
+use crate::checks::identifiers;
+use crate::error::Result;
+use crate::model::Status;
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Args {
+    #[command(flatten)]
+    open: open::Args,
+    /// The items to look in; is:any means everything. What is found there goes from every item
+    #[arg(long = "where", value_name = "QUERY", allow_hyphen_values = true)]
+    query: String,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let filter = Where::required(args.query)?;
+    let mut review = args.open.open()?;
+    let rows = filter.rows(&review, &Status::ALL)?;
+    let plan = with_progress("redacting", |progress| review.plan_redaction(&rows, identifiers, progress))?;
+    match review.redact(&plan)? {
+        Some(done) => {
+            say(done.summary);
+            say(
+                "this is not de-identification: names and addresses stay, and the input and the review keep the old text",
+            );
+        }
+        None => say("redacted 0 identifiers: none was found in what matches"),
+    }
+    review.remember_mapping()?;
+    open::check_readable(&review)
+}

@@ -1,0 +1,56 @@
+//! `curate replace`
+
+use super::console::{print_lines, say, with_progress};
+use super::open::{self, Where};
+use crate::error::Result;
+use crate::model::Status;
+use crate::review::{Excerpt, Replacement};
+use crate::text::phrase::counted;
+use crate::text::substitution::Substitution;
+
+/// Bytes shown on each side of a match.
+const CONTEXT: usize = 30;
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Args {
+    #[command(flatten)]
+    open: open::Args,
+    /// A regex; start it with (?i) to ignore case
+    pattern: String,
+    /// What to put there; $1 is the first group
+    replacement: String,
+    /// The items to change; is:any means everything
+    #[arg(long = "where", value_name = "QUERY", allow_hyphen_values = true)]
+    query: String,
+    /// A column or role to replace in, in place of the prompts, responses and texts. May be repeated
+    #[arg(long = "in", value_name = "COL")]
+    within: Vec<String>,
+    /// Print the changes and make none
+    #[arg(long)]
+    dry_run: bool,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let substitution = Substitution::new(Substitution::pattern(&args.pattern)?, &args.replacement)?;
+    let filter = Where::required(args.query)?;
+    let mut review = args.open.open()?;
+    let rows = filter.rows(&review, &Status::ALL)?;
+    let found =
+        with_progress("finding", |progress| review.find_replacements(&rows, &substitution, &args.within, progress))?;
+    if args.dry_run {
+        print_lines(found.iter().map(preview))?;
+        say(format!("would replace {}", counted(found.len(), "match")));
+    } else {
+        let elsewhere = if args.within.is_empty() { "; --in COL reaches sources and other columns" } else { "" };
+        say(review.replace(&found)?.map_or(format!("replaced 0 matches{elsewhere}"), |done| done.summary));
+        review.remember_mapping()?;
+    }
+    open::check_readable(&review)
+}
+
+fn preview(Replacement { row, name, excerpt: Excerpt { before, found, after }, new, .. }: &Replacement) -> String {
+    let before = &before[before.floor_char_boundary(before.len().saturating_sub(CONTEXT))..];
+    let after = &after[..after.floor_char_boundary(CONTEXT)];
+    format!("{}  {name}  {before}[-{found}-]{{+{new}+}}{after}", row + 1).replace('\r', r"\r").replace('\n', r"\n")
+}
