@@ -18,12 +18,14 @@ const EDGE: &str = r"(?-u:\b)";
 /// A column this short is read after its name, so that `dob` or `mrn` can vouch for it.
 const LONGEST_NAMED_VALUE: usize = 40;
 
+/// Given the text before the identifier, and the identifier.
+type Test = fn(&str, &str) -> bool;
+
 struct Rule {
     kind: IdentifierKind,
     /// Its first group is the identifier.
     pattern: Regex,
-    /// Given the text before the identifier, and the identifier.
-    holds: fn(&str, &str) -> bool,
+    holds: Test,
 }
 
 /// Of two that overlap, the earlier rule's stands.
@@ -34,7 +36,7 @@ static RULES: LazyLock<Vec<Rule>> = LazyLock::new(|| {
         r"[0-9]{{1,2}}[/.-][0-9]{{1,2}}[/.-](?:[0-9]{{4}}|[0-9]{{2}})|[0-9]{{4}}[/.-][0-9]{{1,2}}[/.-][0-9]{{1,2}}(?:T[0-9:]{{5,8}}Z?)?|[0-9]{{1,2}}(?:st|nd|rd|th)?[ -]?(?:of )?{MONTH}[.,]?[ -]?(?:[0-9]{{4}}|[0-9]{{2}})|{MONTH}\.? [0-9]{{1,2}}(?:st|nd|rd|th)?,? [0-9]{{4}}"
     );
     let record = "mrn|medical[ _]record|(?:record|hospital|chart|patient|unit)[ _]?(?:number|num|no|#)|patient[ _]?id";
-    let rules: [(IdentifierKind, String, fn(&str, &str) -> bool); _] = [
+    let rules: [(IdentifierKind, String, Test); _] = [
         (Email, alone(r"[\p{Latin}0-9][\p{Latin}0-9._%+'-]*@(?:[A-Za-z0-9-]+\.)+[A-Za-z]{2,}"), is_email),
         (Nhs, after("nhs", "[0-9]{3}[ -]?[0-9]{3}[ -]?[0-9]{4}"), |_, number| has_nhs_checksum(number)),
         (Ssn, after("ssn|ss#|social[ _]security", "[0-9]{3}[ -]?[0-9]{2}[ -]?[0-9]{4}"), |_, _| true),
@@ -153,7 +155,8 @@ fn stands_alone(before: &str) -> bool {
 
 fn is_email(before: &str, address: &str) -> bool {
     let is_file = [".png", ".jpg", ".svg", ".gif"].iter().any(|extension| address.ends_with(extension));
-    !is_file && !address.starts_with("git@") && !(is_in_link(before) && before.ends_with([':', '/']))
+    let is_login = address.starts_with("git@") || (is_in_link(before) && before.ends_with([':', '/']));
+    !is_file && !is_login
 }
 
 fn is_phone(before: &str, number: &str) -> bool {

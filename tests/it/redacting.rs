@@ -185,3 +185,26 @@ fn the_reviewer_counts_before_it_redacts() {
     terminal.press("g:revert<enter>").wait_for("MRN [MRN]").quit();
     assert_exports_are_clean(&sandbox, "a.csv");
 }
+
+/// The sentences are model-written. `docs/redacting.md` gives these figures.
+#[test]
+fn recall_on_planted_identifiers() {
+    let planted = include_str!("planted_identifiers.tsv");
+    let mut found = std::collections::BTreeMap::<&str, (usize, usize)>::new();
+    for line in planted.lines() {
+        let [kind, text, identifier] = Vec::from_iter(line.split('\t'))[..] else { panic!("{line}") };
+        let sandbox = Sandbox::with("a.jsonl", json!({"text": text}).to_string());
+        sandbox.run("redact a.jsonl --where is:any");
+        let (gone, all) = found.entry(kind).or_default();
+        (*gone, *all) = (*gone + usize::from(!sandbox.list("a.jsonl")[0].text("text").contains(identifier)), *all + 1);
+    }
+    let expected = [
+        ("birth", (4, 6)),
+        ("email", (5, 6)),
+        ("nhs", (4, 4)),
+        ("phone", (7, 10)),
+        ("record", (4, 6)),
+        ("ssn", (3, 4)),
+    ];
+    assert_eq!(found, expected.into());
+}

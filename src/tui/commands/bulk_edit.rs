@@ -73,7 +73,7 @@ fn ask<T: 'static>(
     app: &mut App,
     label: &'static str,
     typed: &str,
-    read: Box<dyn Fn(&str) -> Result<T>>,
+    read: impl Fn(&str) -> Result<T> + 'static,
     then: Answered<T>,
 ) {
     let answered = move |app: &mut App, typed: String| match read(&typed) {
@@ -98,10 +98,10 @@ fn replace(app: &mut App, within: Vec<String>) -> Result<()> {
         let pattern = excerpt(regex.as_str(), 40);
         let read = move |replacement: &str| Substitution::new(regex.clone(), replacement);
         let then = move |app: &mut App, substitution| preview(app, pattern, substitution, within);
-        ask(app, "With ($1 is a group)", "", Box::new(read), Box::new(then));
+        ask(app, "With ($1 is a group)", "", read, Box::new(then));
         Ok(())
     };
-    ask(app, "Replace regex", "", Box::new(Substitution::pattern), Box::new(ask_replacement));
+    ask(app, "Replace regex", "", Substitution::pattern, Box::new(ask_replacement));
     Ok(())
 }
 
