@@ -80,14 +80,16 @@ pub(super) fn find(item: &Item, _: &Schema, wanted: &dyn Fn(Check) -> bool) -> V
     let finding =
         |kind: IdentifierKind, place: &str| Finding::new(Check::Identifier, format!("{} in {place}", kind.name()));
     let in_texts = item.kept_texts().flat_map(|text| {
-        in_text(text).into_iter().map(move |(range, kind)| finding(kind, &text.name).at(&text.name, range))
+        in_text(text, &text.text).into_iter().map(move |(range, kind)| finding(kind, &text.name).at(&text.name, range))
     });
     in_texts.chain(item.id.iter().flat_map(|id| scan(id)).map(|(_, kind)| finding(kind, "the id"))).collect()
 }
 
-/// What the check finds, and any in removed turns and the comment.
+/// What the check finds, and any in removed turns, the comment and the texts as they were before an edit.
 pub fn identifiers(item: &Item) -> Vec<Identifier> {
-    let texts = item.texts.iter().map(|text| (&text.text, in_text(text)));
+    let versions =
+        item.texts.iter().flat_map(|text| text.original.iter().chain([&text.text]).map(move |version| (text, version)));
+    let texts = versions.map(|(text, version)| (version, in_text(text, version)));
     let all = texts.chain(item.id.iter().chain(&item.comment).map(|text| (text, scan(text))));
     all.flat_map(|(text, found)| {
         found.into_iter().map(|(range, kind)| Identifier { kind, text: text[range].to_owned() })
@@ -95,14 +97,14 @@ pub fn identifiers(item: &Item) -> Vec<Identifier> {
     .collect()
 }
 
-fn in_text(text: &Text) -> Vec<(ByteRange, IdentifierKind)> {
-    if text.role != Role::Meta || text.text.len() > LONGEST_NAMED_VALUE {
-        return scan(&text.text);
+fn in_text(text: &Text, version: &str) -> Vec<(ByteRange, IdentifierKind)> {
+    if text.role != Role::Meta || version.len() > LONGEST_NAMED_VALUE {
+        return scan(version);
     }
     let name = format!("{}: ", text.column);
     let in_value =
         |(range, kind): (ByteRange, _)| Some((range.start.checked_sub(name.len())?..range.end - name.len(), kind));
-    scan(&format!("{name}{}", text.text)).into_iter().filter_map(in_value).collect()
+    scan(&format!("{name}{version}")).into_iter().filter_map(in_value).collect()
 }
 
 fn scan(text: &str) -> Vec<(ByteRange, IdentifierKind)> {
@@ -230,7 +232,7 @@ mod tests {
 
     #[test]
     fn a_column_s_name_vouches_for_its_value() {
-        let column = |name: &str| in_text(&Text::new(name.into(), Role::Meta, "1961-04-03".into()));
+        let column = |name: &str| in_text(&Text::new(name.into(), Role::Meta, String::new()), "1961-04-03");
         assert_eq!((column("patient_dob"), column("seen")), (vec![(0..10, Birth)], vec![]));
     }
 }

@@ -71,8 +71,12 @@ impl Snapshot {
         find: fn(&Item) -> Vec<Identifier>,
         progress: &Progress,
     ) -> Result<Redaction> {
-        let found =
-            self.map_items(rows, progress, |row, item| find(&item).into_iter().map(move |found| (row, found)))?;
+        let found = self.map_items(rows, progress, |row, item| {
+            find(&item)
+                .into_iter()
+                .filter(|found| self.redacted(&found.text) == found.text)
+                .map(move |found| (row, found))
+        })?;
         let (mut asked, identifiers): (Vec<Row>, _) = found.into_iter().unzip();
         asked.dedup();
         self.redaction_of(identifiers, asked, progress)

@@ -208,3 +208,14 @@ fn recall_on_planted_identifiers() {
     ];
     assert_eq!(found, expected.into());
 }
+
+#[test]
+fn an_identifier_that_was_edited_away_is_redacted_from_the_earlier_version() {
+    let sandbox = Sandbox::with("a.csv", PAIRS);
+    let mut review = sandbox.review("a.csv");
+    review.rewrite(2, "instruction", "And she?").unwrap();
+    sandbox.run("redact a.csv --where id=c").says("redacted 1 identifier in 1 item");
+    review.refresh().unwrap();
+    assert_eq!(review.redacted(review.item(2).unwrap().text("instruction").unwrap().as_in_file()), "And [EMAIL]?");
+    sandbox.run("redact a.csv --where is:any").says("redacted 3 identifiers in 2 items");
+}
