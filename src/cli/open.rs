@@ -17,7 +17,7 @@ const UNREADABLE_ROWS_NAMED: usize = 5;
 #[derive(clap::Args, Default)]
 #[group(skip)]
 pub struct Args {
-    /// The dataset: CSV, TSV, JSON Lines, a JSON array or a folder of .txt files
+    /// The dataset: CSV, TSV, JSON, xlsx, Parquet, gzip, - for standard input, or a folder of .txt files
     #[arg(required = true)]
     file: Option<PathBuf>,
     /// The kind of dataset: a built-in preset, or a TOML file of your own

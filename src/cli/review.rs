@@ -42,7 +42,9 @@ pub fn run(args: Args) -> Result<()> {
         home: std::env::home_dir(),
         model: args.model.setup()?,
     };
-    if !io::stdout().is_terminal() || !io::stdin().is_terminal() || variable("TERM").as_deref() == Some("dumb") {
+    // With data on standard input, keys are read from the terminal itself.
+    let has_keys = io::stdin().is_terminal() || review.dataset.table.input.is_stream;
+    if !io::stdout().is_terminal() || !has_keys || variable("TERM").as_deref() == Some("dumb") {
         return Err(Error::new("the reviewer needs a terminal")
             .hint("over SSH, use ssh -t; in a script, use curate stats, list, accept or export"));
     }

@@ -5,6 +5,7 @@ mod cache;
 mod class;
 mod detect;
 mod expand;
+mod headerless;
 mod identity;
 mod index;
 mod join;
@@ -53,13 +54,14 @@ impl Dataset {
             presets.iter().flat_map(Preset::column_names).chain(chosen).any(|known| same_name(known, name))
         };
         // With a preset to name its columns, an empty file is a dataset waiting for its first item.
-        let table = match mapping.preset.is_some()
+        let mut table = match mapping.preset.is_some()
             && path.is_file()
             && path.metadata().is_ok_and(|metadata| metadata.len() == 0)
         {
             true => Table::empty(Input::open(path, None)?),
             false => Table::open(path, mapping.encoding.as_deref(), &is_known)?,
         };
+        headerless::name_columns(&mut table, mapping);
         for preset in &presets {
             if let Some(expanded) = expand::open(&table, preset, mapping)? {
                 return detect::resolve(expanded.table, &expanded.mapping, std::slice::from_ref(preset));

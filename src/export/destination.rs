@@ -61,7 +61,8 @@ impl Guard {
     pub fn check(&self, path: &Path) -> Result<()> {
         let target = resolved(path);
         let is_it = |other: &Path| {
-            resolved(other) == target || (path.is_file() && same_file::is_same_file(other, path).unwrap_or(false))
+            resolved(other) == target
+                || (path.is_file() && other.is_file() && same_file::is_same_file(other, path).unwrap_or(false))
         };
         if let Some((_, what)) = self.protected.iter().find(|(other, _)| is_it(other)) {
             return Err(Self::refusal(path.display(), what));
@@ -81,7 +82,8 @@ impl Guard {
         let failed = |error| Error::file("write", path, error);
         let fill = |file: &File| {
             let mut out = BufWriter::with_capacity(128 << 10, file);
-            write(&mut out).and_then(|()| Ok(out.flush()?)).map_err(|error| match (error.kind, &error.hint) {
+            let written = if super::format::is_gzip(path) { gzipped(&mut out, write) } else { write(&mut out) };
+            written.and_then(|()| Ok(out.flush()?)).map_err(|error| match (error.kind, &error.hint) {
                 (ErrorKind::Failure, None) => error
                     .at(format!("cannot write {}", path.display()))
                     .hint("nothing was replaced; check the free space"),
@@ -126,6 +128,12 @@ impl Staged {
         let Some(file) = self.file else { return Ok(()) };
         file.persist(&self.path).map(drop).map_err(|error| Error::file("write", &self.path, error.error))
     }
+}
+
+fn gzipped(out: &mut dyn Write, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    let mut encoder = flate2::write::GzEncoder::new(out, flate2::Compression::default());
+    write(&mut encoder)?;
+    Ok(encoder.try_finish()?)
 }
 
 /// The path with its links followed, whether or not the file exists yet.

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::format::delimited::Dialect;
 use crate::format::json::Shape;
-use crate::format::{Container, Table};
+use crate::format::{Container, Origin, Table};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -16,6 +16,10 @@ pub enum Format {
     Jsonl,
     /// One JSON array of objects
     Json,
+    /// Parquet, with lists and objects as nested columns
+    Parquet,
+    /// An Excel workbook
+    Xlsx,
     /// NBME's train.csv, with its notes and features beside it
     Nbme,
     /// NBME's id,location
@@ -39,14 +43,22 @@ impl Format {
     /// What to put after the input's stem to name an export.
     pub fn suffix(self) -> String {
         match self {
-            Self::Csv | Self::Tsv | Self::Jsonl | Self::Json => format!("reviewed.{}", self.name()),
+            Self::Csv | Self::Tsv | Self::Jsonl | Self::Json | Self::Parquet | Self::Xlsx => {
+                format!("reviewed.{}", self.name())
+            }
             Self::Nbme | Self::NbmeSubmission => format!("{}.csv", self.name()),
             Self::Spans | Self::Tokens => format!("{}.jsonl", self.name()),
         }
     }
 
+    pub fn is_binary(self) -> bool {
+        matches!(self, Self::Parquet | Self::Xlsx)
+    }
+
     pub fn of(table: &Table) -> Self {
         match &table.container {
+            _ if matches!(table.input.origin(), Some(Origin::Parquet(_))) => Self::Parquet,
+            _ if matches!(table.input.origin(), Some(Origin::Xlsx { .. })) => Self::Xlsx,
             Container::Delimited { dialect, .. } if dialect.delimiter == b'\t' => Self::Tsv,
             Container::Delimited { .. } => Self::Csv,
             Container::Json(Shape::Lines) => Self::Jsonl,
@@ -55,11 +67,13 @@ impl Format {
     }
 
     fn of_extension(path: &Path) -> Option<Self> {
-        match path.extension()?.to_str()?.to_lowercase().as_str() {
+        match inner_extension(path)?.to_str()?.to_lowercase().as_str() {
             "csv" => Some(Self::Csv),
             "tsv" | "tab" => Some(Self::Tsv),
             "jsonl" | "ndjson" => Some(Self::Jsonl),
             "json" => Some(Self::Json),
+            "parquet" => Some(Self::Parquet),
+            "xlsx" => Some(Self::Xlsx),
             _ => None,
         }
     }
@@ -73,11 +87,21 @@ impl Format {
                 Container::Json(shape) => *shape != Shape::Stream,
             };
         let by_extension = out
-            .filter(|out| table.input.is_spooled() || out.extension() != table.input.path.extension())
+            .filter(|out| table.input.is_spooled() || inner_extension(out) != inner_extension(&table.input.path))
             .and_then(Self::of_extension);
         match named {
+            _ if Self::of(table).is_binary() => named.or(by_extension).or(Some(Self::of(table))),
             Some(named) => Some(named).filter(|&named| named != Self::of(table) || !is_standard),
             None => by_extension.filter(|&format| format != Self::of(table)),
         }
     }
+}
+
+pub(super) fn is_gzip(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
+}
+
+/// `csv` for both `a.csv` and `a.csv.gz`.
+fn inner_extension(path: &Path) -> Option<&std::ffi::OsStr> {
+    if is_gzip(path) { Path::new(path.file_stem()?).extension() } else { path.extension() }
 }

@@ -10,7 +10,7 @@ mod redacted;
 mod report;
 mod rows;
 
-use std::io::Write;
+use std::io::{IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 pub use format::Format;
@@ -100,6 +100,10 @@ pub fn export_rows(
         (None, Some(format)) => converted::write(review, &rows, format, out, progress),
     };
     match &request.out {
+        None if format.is_binary() && std::io::stdout().is_terminal() => {
+            return Err(Error::usage(format!("{} is not text, so it cannot go to a terminal", format.name()))
+                .hint("name a file with -o FILE, or use --format jsonl"));
+        }
         None if companions.is_empty() => {
             guard.check_standard_output()?;
             write(stream)?;

@@ -6,7 +6,7 @@ use crate::error::Error;
 use crate::text::ByteRange;
 
 const DELIMITERS: [u8; 4] = [b',', b'\t', b';', b'|'];
-const ROWS_EXAMINED: usize = 40;
+pub const ROWS_EXAMINED: usize = 40;
 /// A first row with a cell longer than this is data.
 const LONGEST_NAME: usize = 64;
 

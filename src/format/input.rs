@@ -11,8 +11,9 @@ use std::time::SystemTime;
 use encoding_rs::{DecoderResult, Encoding, UTF_8};
 use positioned_io::ReadAt;
 
-use super::Provenance;
+use super::packed::{Allowance, gunzipped};
 use super::scan::count_lines;
+use super::{Origin, Provenance, stream};
 use crate::error::{Error, Result};
 
 /// Changes whenever the file does.
@@ -26,7 +27,10 @@ pub struct Stamp {
 
 impl Stamp {
     pub fn of(path: &Path) -> io::Result<Self> {
-        let metadata = path.metadata()?;
+        path.metadata().map(Self::from_metadata)
+    }
+
+    fn from_metadata(metadata: std::fs::Metadata) -> Self {
         #[cfg(unix)]
         let inode_changed = {
             use std::os::unix::fs::MetadataExt;
@@ -34,7 +38,7 @@ impl Stamp {
         };
         #[cfg(not(unix))]
         let inode_changed = Default::default();
-        Ok(Self { length: metadata.len(), modified: metadata.modified().ok(), inode_changed })
+        Self { length: metadata.len(), modified: metadata.modified().ok(), inode_changed }
     }
 
     /// One stamp for several files, which changes when any of them does, or the list.
@@ -62,7 +66,10 @@ pub struct Input {
     pub encoding: &'static Encoding,
     /// What the rows were made from, if they are [spooled](super::Spool).
     pub provenance: Option<Provenance>,
-    /// The file itself, or its UTF-8 form in a temporary file that has no name.
+    /// It came from standard input or a pipe.
+    pub is_stream: bool,
+    pub(super) allowance: Allowance,
+    /// The file itself, or its unpacked UTF-8 form in a temporary file that has no name.
     file: File,
     length: u64,
 }
@@ -70,23 +77,35 @@ pub struct Input {
 impl Input {
     pub fn open(path: &Path, encoding: Option<&str>) -> Result<Self> {
         let failed = |error| Error::file("read", path, error);
-        let stamp = Stamp::of(path).map_err(failed)?;
-        let mut file = File::open(path).map_err(failed)?;
+        let is_stream = stream::is_stream(path);
+        let file = if is_stream { stream::copy(path)? } else { File::open(path).map_err(failed)? };
+        let stamp = Stamp::from_metadata(file.metadata().map_err(failed)?);
+        let allowance = Allowance::for_size(stamp.length);
+        let mut file = gunzipped(file, allowance).map_err(|error| error.at(name_of(path)))?;
         let mut start = Vec::new();
-        Read::by_ref(&mut file).take(3).read_to_end(&mut start).map_err(failed)?;
-        let named = encoding.map(named_encoding).transpose()?;
+        Read::by_ref(&mut file).take(5).read_to_end(&mut start).map_err(failed)?;
+        let named = encoding.map(named_encoding).transpose()?.filter(|_| Typed::of(&start).is_none());
         let encoding = Encoding::for_bom(&start).map(|(encoding, _)| encoding).or(named).unwrap_or(UTF_8);
         file.rewind().map_err(failed)?;
         if encoding != UTF_8 {
             file = transcoded(file, path, encoding)?;
         }
         let length = file.metadata().map_err(failed)?.len();
-        Ok(Self { path: path.to_owned(), stamp, encoding, provenance: None, file, length })
+        Ok(Self { path: path.to_owned(), stamp, encoding, provenance: None, is_stream, allowance, file, length })
     }
 
     pub(super) fn spooled(path: PathBuf, stamp: Stamp, file: File, provenance: Provenance) -> io::Result<Self> {
         let length = file.metadata()?.len();
-        Ok(Self { path, stamp, encoding: UTF_8, provenance: Some(provenance), file, length })
+        let (is_stream, allowance) = (stream::is_stream(&path), Allowance::for_size(length));
+        Ok(Self { path, stamp, encoding: UTF_8, provenance: Some(provenance), is_stream, allowance, file, length })
+    }
+
+    pub(super) fn file(&self) -> io::Result<File> {
+        self.file.try_clone()
+    }
+
+    pub fn origin(&self) -> Option<&Origin> {
+        self.provenance.as_ref()?.origin.as_ref()
     }
 
     pub fn is_spooled(&self) -> bool {
@@ -95,12 +114,13 @@ impl Input {
 
     /// The path that the user named, then each file that was spooled.
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        std::iter::once(self.path.as_path()).chain(self.provenance.iter().flat_map(Provenance::sources))
+        let named = if stream::is_standard_input(&self.path) { Path::new(stream::STANDARD_INPUT) } else { &self.path };
+        std::iter::once(named).chain(self.provenance.iter().flat_map(Provenance::sources))
     }
 
     /// The file's name without its folder, as messages give it.
     pub fn name(&self) -> String {
-        self.path.file_name().unwrap_or(self.path.as_os_str()).to_string_lossy().into_owned()
+        name_of(&self.path)
     }
 
     pub fn length(&self) -> u64 {
@@ -124,7 +144,7 @@ impl Input {
     pub fn has_changed(&self) -> bool {
         match &self.provenance {
             Some(provenance) => provenance.has_changed(),
-            None => Stamp::of(&self.path).ok().as_ref() != Some(&self.stamp),
+            None => !self.is_stream && Stamp::of(&self.path).ok().as_ref() != Some(&self.stamp),
         }
     }
 
@@ -138,6 +158,32 @@ impl Input {
             Some(provenance) => provenance.place(line).cloned().unwrap_or_else(|| self.name()),
             None => format!("{}, line {line}", self.name()),
         }
+    }
+}
+
+/// A container that is not text, known by its first bytes.
+pub(super) enum Typed {
+    Xlsx,
+    Parquet,
+}
+
+impl Typed {
+    pub fn of(start: &[u8]) -> Option<Self> {
+        match start {
+            [b'P', b'K', 3, 4, ..] => Some(Self::Xlsx),
+            // A header may begin with these letters too.
+            [b'P', b'A', b'R', b'1', next, ..] if next.is_ascii_control() && !next.is_ascii_whitespace() => {
+                Some(Self::Parquet)
+            }
+            _ => None,
+        }
+    }
+}
+
+fn name_of(path: &Path) -> String {
+    match stream::is_standard_input(path) {
+        true => "standard input".into(),
+        false => path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned(),
     }
 }
 

@@ -15,6 +15,8 @@ use super::{Cell, Record, Value, splice};
 use crate::error::{Error, Result};
 use crate::text::ByteRange;
 
+pub(super) const DEEPEST: usize = 128;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Shape {
     Lines,
@@ -148,8 +150,29 @@ pub fn range_in(whole: &str, part: &str) -> ByteRange {
     start..start + part.len()
 }
 
+pub(super) fn too_deep() -> Error {
+    Error::new(format!("a value is nested deeper than the limit of {DEEPEST}")).hint("flatten it, or store it as text")
+}
+
+fn is_too_deep(raw: &[u8]) -> bool {
+    let (mut depth, mut is_quoted, mut is_escaped) = (0usize, false, false);
+    memchr::memchr2_iter(b'[', b'{', raw).nth(DEEPEST).is_some()
+        && raw.iter().any(|byte| {
+            match byte {
+                _ if is_escaped => is_escaped = false,
+                b'\\' => is_escaped = true,
+                b'"' => is_quoted = !is_quoted,
+                b'[' | b'{' if !is_quoted => depth += 1,
+                b']' | b'}' if !is_quoted => depth = depth.saturating_sub(1),
+                _ => {}
+            }
+            depth > DEEPEST
+        })
+}
+
 pub fn value(raw: &str) -> Result<Value<'_>> {
     Ok(match raw.strip_prefix('"') {
+        None if is_too_deep(raw.as_bytes()) => return Err(too_deep()),
         None => Value::Json(raw.into()),
         Some(rest) if memchr::memchr(b'\\', rest.as_bytes()).is_none() => Value::Text(rest[..rest.len() - 1].into()),
         Some(_) => Value::Text(serde_json::from_str::<String>(raw).map_err(invalid)?.into()),

@@ -6,15 +6,23 @@ mod folder;
 mod header;
 mod input;
 pub mod json;
+mod packed;
+pub mod parquet;
 mod record;
+mod rows;
 mod scan;
 mod spool;
+mod stream;
 mod table;
+pub mod xlsx;
 
 pub use input::{Input, Stamp};
+pub use packed::Origin;
 pub use record::{Cell, Record, Value};
-
-pub use crate::text::splice;
+pub use rows::Rows;
 pub use scan::{Block, RowPlace};
 pub use spool::{Provenance, Spool};
+pub use stream::is_stream;
 pub use table::{Container, Table};
+
+pub use crate::text::splice;

@@ -25,6 +25,7 @@ pub struct Provenance {
     /// Where each such row really lies, by its line in the spool.
     places: BTreeMap<u64, String>,
     next_check: AtomicUsize,
+    pub origin: Option<super::Origin>,
     /// The preset to use if the user asks for nothing else.
     pub preset: Option<&'static str>,
     /// Things the user should hear about, such as files that were passed over.
@@ -66,7 +67,7 @@ pub struct Spool {
     pub provenance: Provenance,
 }
 
-fn failed(error: std::io::Error) -> Error {
+pub(super) fn failed(error: std::io::Error) -> Error {
     Error::file("write a working copy of the input in", &tempfile::env::temp_dir(), error)
 }
 
@@ -134,6 +135,16 @@ impl Spool {
         self.out.write_all(&self.row).map_err(failed)?;
         self.row.clear();
         Ok(())
+    }
+
+    /// For rows that all came from one file or stream.
+    pub(super) fn finish_from(mut self, input: Input) -> Result<Table> {
+        if !input.is_stream {
+            self.add_source(&input.path, input.stamp.clone());
+        }
+        let mut table = self.finish()?;
+        table.input.stamp = input.stamp;
+        Ok(table)
     }
 
     pub fn finish(self) -> Result<Table> {

@@ -3,8 +3,10 @@
 use std::path::Path;
 
 use super::delimited::Dialect;
+use super::input::Typed;
 use super::scan::count_lines;
 use super::{Input, Record, RowPlace, Value, folder, header, json};
+use super::{parquet, xlsx};
 use crate::error::{Error, Result};
 use crate::text::ByteRange;
 
@@ -37,6 +39,13 @@ impl Table {
 
     pub fn new(input: Input, is_known: &dyn Fn(&str) -> bool) -> Result<Self> {
         let head = input.read(0, HEAD)?;
+        if let Some(typed) = Typed::of(&head) {
+            let spool = match typed {
+                Typed::Xlsx => xlsx::open(&input, is_known),
+                Typed::Parquet => parquet::open(&input),
+            };
+            return spool.map_err(|error| error.at(input.name()))?.finish_from(input);
+        }
         let start = if head.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
         let at_end = head.len() < HEAD;
         if at_end && head[start..].trim_ascii().is_empty() {
@@ -164,11 +173,10 @@ fn not_a_table(head: &[u8]) -> Option<Error> {
         _ if head.starts_with(b"SQLite format 3") => {
             ("a review or a database, not a dataset", "name the data file; its review is found beside it")
         }
-        [b'P', b'K', 3, 4, ..] => {
-            ("an Excel workbook or a zip archive", "save the sheet as CSV, or unpack the archive")
+        [0xd0, 0xcf, 0x11, 0xe0, ..] => {
+            ("an old or password-protected Excel workbook", "save it as xlsx, with no password")
         }
-        [b'P', b'A', b'R', b'1', 0x15, ..] => ("a Parquet file", "convert it to JSON Lines or CSV"),
-        [0x1f, 0x8b, ..] => ("a gzip file", "unpack it with gunzip"),
+        [0x1f, 0x8b, ..] => ("gzip within gzip within gzip", "unpack it with gunzip"),
         [_, 0, ..] => return Some(not_text()),
         _ => return None,
     };

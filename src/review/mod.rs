@@ -83,7 +83,7 @@ impl Review {
     pub fn open(mut options: Options) -> Result<Self> {
         options.input = named(&options.input);
         let path = options.review_path();
-        if same_file::is_same_file(&path, &options.input).unwrap_or(false) {
+        if options.input.is_file() && same_file::is_same_file(&path, &options.input).unwrap_or(false) {
             return Err(Error::usage("the review cannot be the input itself").hint("give --review another path"));
         }
         let store = Store::open(&path)?;

@@ -65,6 +65,10 @@ impl Review {
 
     /// Runs `work` under the write lock, with the store up to date on the rows, mapping and bookmark.
     pub(super) fn transaction<T>(&mut self, work: impl FnOnce(&Snapshot, &Store) -> Result<T>) -> Result<T> {
+        if self.options.review.is_none() && self.dataset.table.input.is_stream {
+            return Err(crate::error::Error::usage("piped data has no file to keep its review beside")
+                .hint("run again with --review PATH"));
+        }
         let mapping = (!self.mapping_is_stored).then(|| self.portable_mapping()).transpose()?;
         let store = match &mut self.store {
             Some(store) => store,

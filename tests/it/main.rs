@@ -13,6 +13,7 @@ mod changed_input;
 mod checks;
 mod classes;
 mod commands;
+mod containers;
 mod duplicates;
 mod export;
 mod generating;

@@ -59,7 +59,7 @@ pub trait Layout: Sync {
 /// `None` for a format that is a plain table.
 pub fn of(format: Format, review: &Snapshot, request: &Request) -> Result<Option<Box<dyn Layout>>> {
     Ok(Some(match format {
-        Format::Csv | Format::Tsv | Format::Jsonl | Format::Json => return Ok(None),
+        Format::Csv | Format::Tsv | Format::Jsonl | Format::Json | Format::Parquet | Format::Xlsx => return Ok(None),
         Format::Nbme => Box::new(nbme::Train::new(review)?),
         Format::NbmeSubmission => Box::new(nbme_submission::Submission::new(review)?),
         Format::Spans => Box::new(spans::Spans::new(review)?),

@@ -62,13 +62,14 @@ fn ask_for_tokenizer(app: &mut App) -> Result<()> {
 }
 
 fn ask(app: &mut App, wish: Wish) -> Result<()> {
-    let input = app.review.dataset.path();
+    let is_stream = app.review.dataset.table.input.is_stream;
+    let input = if is_stream { std::path::Path::new("piped") } else { app.review.dataset.path() };
     let suggested = match wish.format {
         Some(format) => input.with_extension(format.suffix()),
         None if input.is_dir() => {
             std::path::absolute(input)?.components().as_path().with_added_extension("reviewed.jsonl")
         }
-        None if app.review.dataset.table.input.is_spooled() => {
+        None if is_stream || app.review.dataset.table.input.is_spooled() => {
             input.with_extension(Format::of(&app.review.dataset.table).suffix())
         }
         None => input.with_extension("reviewed").with_added_extension(input.extension().unwrap_or_default()),

@@ -35,8 +35,14 @@ fn run_editor(command_line: &str, original: &str) -> Result<String> {
     std::io::Write::write_all(&mut file, plain.as_bytes())?;
     file.persist(&path).map_err(|error| error.error)?;
 
-    let status =
-        Command::new(program).args(arguments).arg(&path).status().map_err(|error| unusable(error.to_string()))?;
+    let mut editor = Command::new(program);
+    // Standard input may be the pipe that the data came through.
+    if !std::io::IsTerminal::is_terminal(&std::io::stdin())
+        && let Ok(terminal) = fs::File::open("/dev/tty")
+    {
+        editor.stdin(terminal);
+    }
+    let status = editor.args(arguments).arg(&path).status().map_err(|error| unusable(error.to_string()))?;
     if !status.success() {
         return Err(Error::new(format!("the editor ended with {status}")).hint("nothing was changed"));
     }
