@@ -219,3 +219,20 @@ fn an_identifier_that_was_edited_away_is_redacted_from_the_earlier_version() {
     assert_eq!(review.redacted(review.item(2).unwrap().text("instruction").unwrap().as_in_file()), "And [EMAIL]?");
     sandbox.run("redact a.csv --where is:any").says("redacted 3 identifiers in 2 items");
 }
+
+#[test]
+fn examples_and_documents_are_sent_redacted() {
+    let mock = Mock::replying(|_| "Instruction: Why?\nSolution: To heal.".into());
+    let mut sandbox = Sandbox::with("a.csv", PAIRS);
+    sandbox.set_env("CURATE_ENDPOINT", mock.url()).set_env("CURATE_MODEL", "mock");
+    sandbox.write("docs.csv", "text,url\nRest a sprained ankle for two days and then ring 617-555-0142.,u\n");
+    sandbox.review("a.csv").comment(1, "repeats jroe@mail.org").unwrap();
+    for command in ["accept a.csv --where id=a", "reject a.csv --where id=b", "redact a.csv --where is:any"] {
+        sandbox.run(command);
+    }
+    sandbox.run("redact docs.csv --where is:any");
+    sandbox.try_run("generate qa --from docs.csv -o out.csv --examples a.csv");
+    let sent = Value::from(mock.requests()).to_string();
+    assert!(["Who is [EMAIL]?", "repeats [EMAIL]", "ring [PHONE]"].iter().all(|part| sent.contains(part)), "{sent}");
+    assert_clean(&sent);
+}
