@@ -14,6 +14,7 @@ mod model;
 mod new;
 mod open;
 mod redact;
+mod presets;
 #[cfg(test)]
 mod reference;
 mod regenerate;
@@ -72,6 +73,8 @@ enum Command {
     Recipes(generate::RecipesArgs),
     /// Draw a random sample to read, or report its defect rate
     Audit(audit::Args),
+    /// List the built-in presets, or print one
+    Presets(presets::Args),
     /// Rename a span label in the whole dataset, or merge it into another
     Relabel(relabel::Args),
     /// Replace emails, phone numbers, patient numbers and birth dates with placeholders
@@ -106,6 +109,7 @@ impl Cli {
             Some(Command::Generate(args)) => generate::run(*args),
             Some(Command::Recipes(args)) => generate::recipes(args),
             Some(Command::Audit(args)) => audit::run(args),
+            Some(Command::Presets(args)) => presets::run(args),
             Some(Command::Relabel(args)) => relabel::run(args),
             Some(Command::Redact(args)) => redact::run(args),
             Some(Command::Replace(args)) => replace::run(args),

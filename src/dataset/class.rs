@@ -51,6 +51,9 @@ pub(super) fn column(preset: &Preset, sample: &Sample, mapping: &Mapping, schema
 impl Dataset {
     /// A row's class as the file has it.
     pub(super) fn class_in(&self, record: &Record, joined: &[(&str, Value)]) -> Option<String> {
+        if let Some(ranked) = self.schema.comparison.as_ref().filter(|comparison| comparison.is_ranked) {
+            return Some(ranked.columns[0].to_string());
+        }
         let class = self.class_value(record, joined)?.as_str().trim();
         (!class.is_empty()).then(|| class.to_owned())
     }
@@ -68,6 +71,8 @@ impl Dataset {
         record: &Record,
         joined: &[(&str, Value)],
     ) -> Option<(String, Value<'static>)> {
+        // A ranked file says its choice by the order of its columns.
+        self.schema.comparison.as_ref().is_none_or(|comparison| !comparison.is_ranked).then_some(())?;
         let (column, class) = (self.schema.class.clone()?, item.class.clone().filter(|_| item.reclassified)?);
         let value = match self.class_value(record, joined).filter(|old| !old.as_str().is_empty()) {
             Some(old) => old.replaced(class),

@@ -2,7 +2,7 @@
 
 use super::join::{self, Candidate};
 use super::preset::{Preset, SpanSpec, TextSpec};
-use super::{Dataset, Sample, class};
+use super::{Dataset, Sample, class, compared, paths};
 use crate::error::{Error, Result, nearest_name};
 use crate::format::{Table, cell};
 use crate::model::{Encoding, Field, Mapping, Role, Schema, SpanColumn};
@@ -24,13 +24,20 @@ pub fn resolve(table: Table, mapping: &Mapping, presets: &[Preset]) -> Result<Da
     let custom = Preset { name: "custom".into(), ..Preset::default() };
     let preset = match &mapping.preset {
         Some(_) => &presets[0],
-        None => presets.iter().find(|preset| fits(preset, &own, &with_given, mapping)).unwrap_or(&custom),
+        None => {
+            let fitting = |sample: &Sample| presets.iter().find(|preset| fits(preset, &own, sample, mapping));
+            fitting(&with_given).or_else(|| fitting(&with_given.clone().looking_inside())).unwrap_or(&custom)
+        }
     };
 
     let mut notices = table.input.provenance.as_ref().map_or_else(Vec::new, |made| made.notices.clone());
     let mut sample = own.clone();
     let joins = join::open_all(&table, &own, given, &preset.joins, mapping, &mut notices)?;
     joins.iter().for_each(|join| sample.extend(&join.sample, &join.columns));
+    // Only a file that needs it has `data.text` taken for `text`; else `meta.source` would pass for a source.
+    if fields(preset, &sample, &mapping.columns).is_err() {
+        sample = sample.looking_inside();
+    }
     let existing = |name: &str| match sample.find(name) {
         Some(column) => Ok(column.to_owned()),
         None => Err(Error::usage(format!("{} has no column \"{name}\"", table.input.name()))
@@ -47,10 +54,15 @@ pub fn resolve(table: Table, mapping: &Mapping, presets: &[Preset]) -> Result<Da
         field.join = joins.iter().position(|join| join.columns.iter().any(|column| **column == *field.column));
     }
 
-    let source = fields.iter().find(|field| field.role == Role::Source && field.join.is_none());
+    let source =
+        fields.iter().find(|field| field.role == Role::Source && field.join.is_none() && !own.is_nested(&field.column));
     let mut schema = Schema {
         preset: preset.name.clone(),
         id: match &mapping.id {
+            Some(name) if own.is_nested(name) => {
+                return Err(Error::usage(format!("the id, \"{name}\", is inside another column"))
+                    .hint("name a top-level column"));
+            }
             Some(name) => Some(existing(name)?),
             None => own.first_of(&preset.id).or_else(|| own.first_of(&ID_COLUMNS)),
         },
@@ -65,12 +77,22 @@ pub fn resolve(table: Table, mapping: &Mapping, presets: &[Preset]) -> Result<Da
         label_within: preset.label_within.as_ref().and_then(|name| sample.first_of(&[name])),
         label_from: preset.label_from.as_ref().and_then(|name| sample.first_of(&[name])),
         labels: if mapping.labels.is_empty() { preset.labels.clone() } else { mapping.labels.clone() },
+        comparison: None,
+        opened: own
+            .names()
+            .filter(|name| {
+                fields.iter().any(|field| own.is_nested(&field.column) && paths::within(&field.column, name).is_some())
+            })
+            .map(str::to_owned)
+            .collect(),
+        guidelines: preset.guidelines.trim().to_owned(),
         class: None,
         checks: preset.checks.clone(),
         classes: if mapping.classes.is_empty() { preset.classes.clone() } else { mapping.classes.clone() },
         fields,
     };
     schema.class = class::column(preset, &sample, mapping, &schema)?;
+    compared::set_up(&mut schema, preset.compare);
     Ok(Dataset { table, schema, joins, sample, notices })
 }
 
@@ -86,6 +108,7 @@ fn fits(preset: &Preset, own: &Sample, with_given: &Sample, mapping: &Mapping) -
     mapping.columns.iter().all(|(role, _)| has_place_for(*role))
         && preset.joins.iter().all(|join| join.optional || own.find(&join.on).is_some())
         && preset.spans.as_ref().is_none_or(|spans| spans.locations.is_some() || span_list(&spans.list, own).is_some())
+        && preset.needs.iter().all(|column| own.find(column).is_some())
         && class::fits(preset, with_given, mapping)
         && fields(preset, &promised, &mapping.columns).is_ok()
 }

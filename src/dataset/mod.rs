@@ -3,6 +3,7 @@
 mod blank;
 mod cache;
 mod class;
+mod compared;
 mod detect;
 mod expand;
 mod headerless;
@@ -10,6 +11,7 @@ mod identity;
 mod index;
 mod join;
 mod nested;
+mod paths;
 mod preset;
 mod read;
 mod sample;

@@ -13,8 +13,26 @@ macro_rules! embedded {
 }
 
 /// In the order they are tried, the most particular first.
-const BUILT_IN: &[(&str, &str)] =
-    embedded!["nbme", "opengpt", "chat", "spans", "pairs", "summary", "tagged", "classification", "text"];
+const BUILT_IN: &[(&str, &str)] = embedded![
+    "nbme",
+    "opengpt",
+    "preference",
+    "comparison",
+    "kto-chat",
+    "openai",
+    "sharegpt",
+    "chat",
+    "spans",
+    "kto",
+    "alpaca",
+    "dolly",
+    "qa",
+    "pairs",
+    "summary",
+    "tagged",
+    "classification",
+    "text"
+];
 
 /// Wherever a list of column names appears, the first that the file has is used.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -33,6 +51,11 @@ pub struct Preset {
     pub joins: Vec<JoinSpec>,
     pub spans: Option<SpanSpec>,
     pub expand: Option<ExpandSpec>,
+    /// Columns without which the preset is not detected, although it can be named.
+    pub needs: Vec<String>,
+    pub compare: Option<Compare>,
+    /// For the reviewer to read on screen.
+    pub guidelines: String,
     pub id: Vec<String>,
     pub group: Vec<String>,
     pub group_noun: Option<String>,
@@ -44,6 +67,15 @@ pub struct Preset {
     pub labels: Vec<String>,
     pub class: Vec<String>,
     pub classes: Vec<String>,
+}
+
+/// The two responses are rivals.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Compare {
+    /// The file says that the first is the better.
+    Ranked,
+    Open,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -139,6 +171,13 @@ impl Preset {
         BUILT_IN.iter().map(|(name, source)| Self::parse(name, source)).collect()
     }
 
+    pub fn built_in_source(name: &str) -> Result<&'static str> {
+        BUILT_IN.iter().find(|(known, _)| *known == name).map(|(_, source)| *source).ok_or_else(|| {
+            Error::usage(format!("unknown preset \"{name}\""))
+                .hint(nearest_name(name, BUILT_IN.iter().map(|(known, _)| known)))
+        })
+    }
+
     pub fn is_file(name: &str) -> bool {
         name.ends_with(".toml")
     }
@@ -149,17 +188,19 @@ impl Preset {
             let source = std::fs::read_to_string(name).map_err(|error| Error::file("read", Path::new(name), error))?;
             return Self::parse(name, &source);
         }
-        Self::parse(name, built_in_source(name)?)
+        Self::parse(name, Self::built_in_source(name)?)
     }
 
     fn parse(name: &str, source: &str) -> Result<Self> {
         let mistake = |error: toml::de::Error| Error::toml(name, source, &error);
         // Read alone first, so that a mistake has its line.
         let mut preset: Self = toml::from_str(source).map_err(mistake)?;
-        if let Some(parent) = &preset.inherits {
-            let inherited = built_in_source(parent).map_err(|error| error.at(name))?;
-            let mut keys: toml::Table = inherited.parse().map_err(mistake)?;
-            keys.extend(source.parse::<toml::Table>().map_err(mistake)?);
+        if preset.inherits.is_some() {
+            let mut keys: toml::Table = source.parse().map_err(mistake)?;
+            while let Some(toml::Value::String(parent)) = keys.remove("inherits") {
+                let inherited = Self::built_in_source(&parent).map_err(|error| error.at(name))?;
+                keys = inherited.parse::<toml::Table>().map_err(mistake)?.into_iter().chain(keys).collect();
+            }
             preset = keys.try_into().map_err(mistake)?;
         }
         preset.check_names().map_err(|error| error.at(name))?;
@@ -184,11 +225,4 @@ impl Preset {
     pub fn column_names(&self) -> impl Iterator<Item = &String> {
         self.texts.iter().flat_map(|text| &text.columns).chain(self.joins.iter().map(|join| &join.on))
     }
-}
-
-fn built_in_source(name: &str) -> Result<&'static str> {
-    BUILT_IN.iter().find(|(known, _)| *known == name).map(|(_, source)| *source).ok_or_else(|| {
-        Error::usage(format!("unknown preset \"{name}\""))
-            .hint(nearest_name(name, BUILT_IN.iter().map(|(known, _)| known)))
-    })
 }

@@ -78,13 +78,15 @@ impl Dataset {
             return Err(Error::new("the row repeats the header").hint("delete the row, or reject it"));
         }
         let own = || self.schema.fields.iter().filter(|field| field.join.is_none());
-        let Some(lacking) = own().find(|field| record.cell(&field.column).is_none()) else { return Ok(record) };
+        let Some(lacking) = own().find(|field| record.cell(self.column_holding(&field.column)).is_none()) else {
+            return Ok(record);
+        };
         match self.table.container {
             Container::Delimited { .. } => {
                 Err(Error::new(format!("the row ends before column \"{}\"", lacking.column))
                     .hint("put quotes around any text that holds a line break"))
             }
-            Container::Json(_) if own().all(|field| record.cell(&field.column).is_none()) => {
+            Container::Json(_) if own().all(|field| record.cell(self.column_holding(&field.column)).is_none()) => {
                 Err(Error::new(format!("the row has no \"{}\"", lacking.column))
                     .hint("give it the same keys as the other rows"))
             }
@@ -131,8 +133,10 @@ impl Dataset {
     pub fn item_of(&self, row: Row, record: &Record) -> Result<Item> {
         let schema = &self.schema;
         let Joined { values: joined, problems } = self.joined_values(row, record)?;
+        let nested = self.nested_values(record);
         let cells = || {
             let own = record.cells.iter().map(|cell| (&*cell.name, cell.value.as_str()));
+            let own = own.chain(nested.iter().map(|(path, value)| (path.as_str(), value.as_str())));
             own.chain(joined.iter().map(|(name, value)| (*name, value.as_str())))
         };
         let value = |column: &str| cells().rfind(|(name, _)| *name == column).map(|(_, value)| value);
@@ -140,6 +144,7 @@ impl Dataset {
             id: schema.id.as_deref().and_then(value).map(str::to_owned),
             own_label: schema.label_from.as_deref().and_then(value).map(str::to_owned),
             class: self.class_in(record, &joined),
+            compared: schema.comparison.as_ref().map(|comparison| comparison.columns.clone()),
             lacks_joined: !problems.is_empty(),
             problems,
             ..Item::default()
@@ -153,6 +158,7 @@ impl Dataset {
         }
         let is_used = |name: &str| {
             schema.field(name).is_some()
+                || schema.opened.iter().any(|parent| parent == name)
                 || schema.id.as_deref() == Some(name)
                 || schema.class.as_deref() == Some(name)
                 || schema.span_columns.iter().flat_map(SpanColumn::columns).any(|column| column == name)

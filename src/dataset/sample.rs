@@ -10,6 +10,10 @@ const VALUES_KEPT: usize = 16;
 pub struct Sample {
     /// Each column's name and its first few values that are not empty.
     columns: Vec<(String, Vec<String>)>,
+    /// Likewise the fields inside columns that hold objects, by their paths.
+    nested: Vec<(String, Vec<String>)>,
+    /// Whether the last part of a path is enough to find it.
+    looks_inside: bool,
     with_empty_list: Vec<String>,
     /// Columns seen to hold JSON other than strings and nulls.
     unquoted: Vec<String>,
@@ -51,6 +55,13 @@ impl Sample {
     }
 
     fn add_cell(&mut self, cell: &Cell) {
+        let is_wanted = self.values(&cell.name).len() < VALUES_KEPT;
+        for (path, value) in super::paths::leaves(&cell.name, if is_wanted { cell.value.as_str() } else { "" }) {
+            match self.nested.iter_mut().find(|(known, _)| *known == path) {
+                Some((_, values)) => values.push(value.as_str().to_owned()),
+                None => self.nested.push((path, vec![value.as_str().to_owned()])),
+            }
+        }
         self.add(&cell.name, cell.value.as_str());
         if matches!(cell.value, Value::Json(_)) && !cell.value.as_str().is_empty() && !self.is_unquoted(&cell.name) {
             self.unquoted.push(cell.name.to_string());
@@ -89,13 +100,30 @@ impl Sample {
         self.with_empty_list.iter().any(|name| name == column)
     }
 
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        self.nested.iter().map(|(path, _)| path.as_str())
+    }
+
+    pub fn is_nested(&self, column: &str) -> bool {
+        self.paths().any(|path| path == column)
+    }
+
+    pub fn looking_inside(self) -> Self {
+        Self { looks_inside: true, ..self }
+    }
+
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.columns.iter().map(|(name, _)| name.as_str())
     }
 
     /// The column as the file spells it.
     pub fn find(&self, name: &str) -> Option<&str> {
-        self.names().find(|own| *own == name).or_else(|| self.names().find(|own| same_name(own, name)))
+        let all = || self.names().chain(self.paths());
+        let by_last_part = || {
+            self.paths()
+                .find(|path| self.looks_inside && path.rsplit('.').next().is_some_and(|last| same_name(last, name)))
+        };
+        all().find(|own| *own == name).or_else(|| all().find(|own| same_name(own, name))).or_else(by_last_part)
     }
 
     pub fn first_of<S: AsRef<str>>(&self, names: &[S]) -> Option<String> {
@@ -103,7 +131,7 @@ impl Sample {
     }
 
     pub fn values(&self, column: &str) -> &[String] {
-        self.columns.iter().find(|(name, _)| name == column).map_or(&[], |(_, values)| values)
+        self.columns.iter().chain(&self.nested).find(|(name, _)| name == column).map_or(&[], |(_, values)| values)
     }
 
     /// Whether at least half of the column's values pass. A column with none does.

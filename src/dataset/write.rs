@@ -13,13 +13,15 @@ impl Dataset {
         record: &Record,
         joined: &[(&str, Value)],
     ) -> Result<Vec<(String, Value<'static>)>> {
-        let mut cells = Vec::new();
+        let (mut cells, nested) = (Vec::new(), self.nested_values(record));
         for texts in item.texts.chunk_by(|a, b| a.column == b.column).filter(|texts| texts.iter().any(Text::is_edited))
         {
             let column = &texts[0].column;
             let encoding = self.schema.field(column).map_or(Encoding::Plain, |field| field.encoding);
             let in_join = joined.iter().find(|(name, _)| *name == &**column).map(|(_, value)| value);
-            let old = in_join.or(record.cell(column).map(|cell| &cell.value));
+            let old = in_join
+                .or(record.cell(column).map(|cell| &cell.value))
+                .or(nested.iter().find(|(path, _)| **path == **column).map(|(_, value)| value));
             let new = cell::write_texts(encoding, old.map_or("", Value::as_str), &texts.iter().collect::<Vec<_>>())?;
             if texts[0].turn.is_some() {
                 check_turns(encoding, &new, texts)?;
@@ -30,6 +32,7 @@ impl Dataset {
             };
             cells.push((column.to_string(), value));
         }
+        self.fold_nested(&mut cells, record)?;
         cells.extend(self.class_cell(item, record, joined));
         Ok(cells)
     }

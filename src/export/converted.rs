@@ -97,7 +97,7 @@ fn each_reviewed_row(review: &Snapshot, rows: &[Row], mut each: impl FnMut(Row, 
             Value::Text(text) if lists.contains(name) && text.is_empty() => {
                 Some((position, Value::Json("null".into())))
             }
-            Value::Text(text) if lists.contains(name) && json::elements(text).is_ok() => {
+            Value::Text(text) if lists.contains(name) && json::is_unquoted_value(text) => {
                 Some((position, Value::Json(text.to_string().into())))
             }
             _ => None,

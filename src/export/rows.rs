@@ -27,6 +27,7 @@ pub fn changed_cells(review: &Snapshot, row: Row, record: &Record) -> Result<Cel
     review.state.lay_over(review.id(row), &mut reviewed);
     review.hide_redacted(&mut reviewed);
     let mut cells = dataset.edited_cells(&reviewed, record, &dataset.joined_values(row, record)?.values)?;
+    dataset.swap_if_outranked(&mut reviewed, record, &mut cells);
     cells.extend(dataset.span_cells(record, &read, &reviewed));
     super::redacted::cover(review, record, &mut cells);
     Ok(cells)

@@ -99,6 +99,8 @@ pub struct Item {
     pub class: Option<String>,
     /// The class is the reviewer's, and not the file's.
     pub reclassified: bool,
+    /// The columns of two rival responses. The class then names the better.
+    pub compared: Option<[Arc<str>; 2]>,
     pub verdict: Verdict,
     pub tags: Vec<String>,
     pub comment: Option<String>,
@@ -167,6 +169,14 @@ impl Item {
 
     pub fn is_edited(&self) -> bool {
         self.reclassified || self.texts.iter().any(Text::is_edited)
+    }
+
+    /// The better and the worse of two rival responses, once that is known. Of a chat, its last turn.
+    pub fn preference(&self) -> Option<(&Text, &Text)> {
+        let (columns, class) = self.compared.as_ref().zip(self.class.as_deref())?;
+        let better = columns.iter().position(|column| &**column == class)?;
+        let last = |position: usize| self.kept_texts().rfind(|text| text.column == columns[position]);
+        last(better).zip(last(1 - better))
     }
 
     /// The text that stands for the item in a list.

@@ -15,6 +15,6 @@ pub use change::{Action, Audit, Change, LabelSet, RecordId, Rewrite, Verdict};
 pub use check::{Check, Finding, OwnCheck};
 pub use item::{Item, Role, Status, Text, Turn};
 pub use redaction::{Identifier, IdentifierKind, Placeholder, Redactions, without_escapes};
-pub use schema::{Encoding, Field, Mapping, Schema, SpanColumn, SpanShape};
+pub use schema::{Comparison, Encoding, Field, Mapping, Schema, SpanColumn, SpanShape};
 pub use span::{Origin, Span};
 pub use state::{Answers, State};

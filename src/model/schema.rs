@@ -82,6 +82,14 @@ pub enum SpanShape {
     Offsets,
 }
 
+/// Two responses, of which the reviewer chooses the better.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Comparison {
+    pub columns: [Arc<str>; 2],
+    /// The file has the better one in the first column.
+    pub is_ranked: bool,
+}
+
 /// Where a file keeps spans.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum SpanColumn {
@@ -118,6 +126,10 @@ pub struct Schema {
     pub span_columns: Vec<SpanColumn>,
     /// Whether finding spans is the job, so that an item without any may be unanswered.
     pub asks_spans: bool,
+    pub comparison: Option<Comparison>,
+    /// Columns that hold an object in which a field lies. Their members count as columns.
+    pub opened: Vec<String>,
+    pub guidelines: String,
     /// The column that gives each item the one label its spans take.
     pub label_from: Option<String>,
     /// The column within whose values such a label has one meaning: a feature belongs to its case.

@@ -47,6 +47,9 @@ impl Review {
         if self.schema().class.is_none() {
             return Err(Error::new("this dataset has no classes").hint("open it with --class COL or --classes A,B"));
         }
+        if self.schema().comparison.is_some() && self.schema().classes.iter().all(|column| column != class) {
+            return Err(Error::new("the choice is between the two responses").hint("press 1 or 2"));
+        }
         if class.is_empty() {
             return Err(Error::new("a class needs a name").hint("type one, or pick one from the list"));
         }
@@ -55,7 +58,10 @@ impl Review {
         }
         self.act(|now| {
             Ok(Action {
-                summary: format!("classed {} as \"{class}\"", now.describe(rows)),
+                summary: match now.schema().comparison {
+                    Some(_) => format!("preferred \"{class}\" in {}", now.describe(rows)),
+                    None => format!("classed {} as \"{class}\"", now.describe(rows)),
+                },
                 focus: rows.first().map(|&row| now.id(row)),
                 changes: now.class_changes(rows, class)?,
             })

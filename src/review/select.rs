@@ -18,6 +18,8 @@ impl Snapshot {
     pub fn columns(&self) -> impl Iterator<Item = &str> {
         let schema = self.schema();
         let joined = self.dataset.joins.iter().flat_map(|join| &join.columns);
+        let is_opened = |path: &&str| schema.opened.iter().any(|parent| path.starts_with(&format!("{parent}.")));
+        let nested = self.dataset.sample.paths().filter(is_opened);
         let new_class = schema.class.iter().filter(|class| !self.index.columns.contains(class));
         let holds_spans =
             |column: &&String| schema.span_columns.iter().flat_map(SpanColumn::columns).any(|other| other == *column);
@@ -28,6 +30,7 @@ impl Snapshot {
             .chain(new_class)
             .filter(move |column| !column.is_empty() && !holds_spans(column))
             .map(String::as_str)
+            .chain(nested)
     }
 
     fn vocabulary(&self) -> Vocabulary<'_> {

@@ -31,6 +31,8 @@ pub struct Picker {
     choices: Vec<Choice>,
     /// How to describe typed text that is not a choice, if such text is allowed.
     other: fn(&str) -> Option<&'static str>,
+    /// Typed text is not taken for the start of a choice.
+    is_typed_first: bool,
     pub selected: usize,
     pub then: Answered<String>,
 }
@@ -42,7 +44,19 @@ impl Picker {
         other: fn(&str) -> Option<&'static str>,
         then: Answered<String>,
     ) -> Self {
-        Self { title: title.into(), editor: Editor::one_line(""), choices, other, selected: 0, then }
+        Self {
+            title: title.into(),
+            editor: Editor::one_line(""),
+            choices,
+            other,
+            is_typed_first: false,
+            selected: 0,
+            then,
+        }
+    }
+
+    pub fn typed_first(self) -> Self {
+        Self { is_typed_first: true, ..self }
     }
 
     pub fn chosen(&self) -> Option<Choice> {
@@ -70,7 +84,7 @@ impl Picker {
             ..Choice::default()
         });
         // Only a name that the typing begins comes before the typed text: `dose` must not become `wrong dose`.
-        let prefixed = ranked.partition_point(|(rank, _)| *rank <= 1);
+        let prefixed = ranked.partition_point(|(rank, _)| *rank <= usize::from(!self.is_typed_first));
         let mut matching: Vec<Choice> = ranked.into_iter().map(|(_, choice)| choice.clone()).collect();
         matching.splice(prefixed..prefixed, other);
         matching

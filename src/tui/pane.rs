@@ -55,9 +55,19 @@ impl Block {
     }
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Slot {
+    Source,
+    /// The first of two responses being compared.
+    Rival,
+    /// It has the item's status, and the footer.
+    #[default]
+    Main,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Pane {
-    pub is_source: bool,
+    pub slot: Slot,
     /// With its border, title and footer.
     pub area: Rect,
     /// Where the text goes.

@@ -19,6 +19,7 @@ mod export;
 mod generating;
 mod llm;
 mod overview;
+mod presets;
 mod properties;
 mod real_data;
 mod redacting;

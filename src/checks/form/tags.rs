@@ -5,6 +5,7 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use super::prose;
+use crate::format::cell::tags_in;
 use crate::model::{Check, Finding, Item, Role, Schema, Text};
 use crate::text::ByteRange;
 use crate::text::words::words;
@@ -70,18 +71,10 @@ fn stems(text: &str) -> impl Iterator<Item = String> {
 }
 
 fn in_lists(item: &Item, schema: &Schema, find: impl Fn(&Text, Vec<ByteRange>) -> Option<Finding>) -> Vec<Finding> {
-    item.kept_texts().filter(|text| holds_tags(text, schema)).filter_map(|list| find(list, split(&list.text))).collect()
-}
-
-fn split(list: &str) -> Vec<ByteRange> {
-    const COMMAS: [char; 3] = [',', '，', '、'];
-    let mut end = 0;
-    let tags = list.split_inclusive(COMMAS).map(|piece| {
-        end += piece.len();
-        let start = end - piece.trim_start().len();
-        start..start + piece.trim_end_matches(COMMAS).trim().len()
-    });
-    tags.filter(|tag| !tag.is_empty()).collect()
+    item.kept_texts()
+        .filter(|text| holds_tags(text, schema))
+        .filter_map(|list| find(list, tags_in(&list.text)))
+        .collect()
 }
 
 fn marked(finding: Finding, list: &Text, tags: Vec<ByteRange>) -> Finding {

@@ -91,16 +91,22 @@ impl<'m> Message<'m> {
     }
 }
 
+/// A list of turns, or one turn alone, as in ShareGPT's preference rows.
+fn each_message(cell: &str) -> Result<Vec<&str>> {
+    if cell.starts_with('{') { Ok(vec![cell]) } else { json::elements(cell) }
+}
+
 pub fn read(cell: &str) -> Result<Vec<Spoken>> {
-    let messages = json::elements(cell)?.into_iter().map(Message::read);
+    let messages = each_message(cell)?.into_iter().map(Message::read);
     messages.map(|message| message.map(|Message { speaker, text, .. }| Spoken { speaker, text })).collect()
 }
 
 pub fn write(cell: &str, texts: &[&Text]) -> Result<String> {
-    let kept = std::iter::zip(json::elements(cell)?, texts).filter(|(_, text)| !text.removed);
+    let kept = std::iter::zip(each_message(cell)?, texts).filter(|(_, text)| !text.removed);
     let written = kept
         .map(|(raw, text)| Ok(if text.is_edited() { Message::read(raw)?.with_text(&text.text) } else { raw.into() }));
-    Ok(json::with_elements(cell, &written.collect::<Result<Vec<String>>>()?))
+    let written: Vec<String> = written.collect::<Result<_>>()?;
+    Ok(if cell.starts_with('{') { written.concat() } else { json::with_elements(cell, &written) })
 }
 
 #[cfg(test)]

@@ -5,10 +5,12 @@ mod markers;
 mod messages;
 mod python_list;
 mod span_list;
+mod tag_list;
 
 pub use locations::{read_fragments, read_locations, write_fragments, write_locations};
 pub use markers::UNMARKED;
 pub use span_list::{read_span_list, span_shape, write_span_list};
+pub use tag_list::{tags_in, with_tag_toggled};
 
 use crate::error::Result;
 use crate::model::{Encoding, Role, Text};
@@ -62,6 +64,6 @@ pub fn looks_like(encoding: Encoding, cell: &str) -> bool {
     match encoding {
         Encoding::Plain => true,
         Encoding::Markers => markers::starts_a_chat(cell),
-        Encoding::Messages => cell.starts_with('[') && messages::read(cell).is_ok_and(|turns| !turns.is_empty()),
+        Encoding::Messages => cell.starts_with(['[', '{']) && messages::read(cell).is_ok_and(|turns| !turns.is_empty()),
     }
 }

@@ -33,8 +33,12 @@ impl App {
     pub fn pick_columns(&mut self) -> Result<()> {
         let (sample, schema) = (&self.review.dataset.sample, self.review.schema());
         let role = |name: &str| schema.field(name).map_or(Role::Meta, |field| field.role);
-        let mut columns: Vec<(String, Role)> =
-            sample.names().filter(|name| !name.is_empty()).map(|name| (name.to_owned(), role(name))).collect();
+        let mut columns: Vec<(String, Role)> = sample
+            .names()
+            .chain(sample.paths())
+            .filter(|name| !name.is_empty())
+            .map(|name| (name.to_owned(), role(name)))
+            .collect();
         if schema.fields.is_empty() {
             // A first guess: the columns of prose, in their order.
             let is_prose = |(name, _): &&mut (String, Role)| {

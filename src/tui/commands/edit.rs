@@ -18,7 +18,8 @@ pub const EDITING: Topic = Topic {
     title: "Editing",
     context: Context::Browse,
     commands: &[
-        command("edit", "e", "edit the focused text", |app| app.edit(None)).bar_when(2, "edit", has_item),
+        command("edit", "e", "edit the focused text, or its tags if it is a list of them", super::tag_list::edit)
+            .bar_when(2, "edit", has_item),
         command("edit-outside", "E", "edit it in $VISUAL or $EDITOR", outside_editor::edit),
         command("diff", "d", "show or hide the word diff against the original", toggle_diff)
             .bar_when(3, "diff", is_edited),

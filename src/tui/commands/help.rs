@@ -33,6 +33,7 @@ const QUERY_EXAMPLES: [(&str, &str); 7] = [
 
 pub enum HelpLine {
     Heading(&'static str),
+    Prose(String),
     /// Keys, and a line of what they do.
     Entry(String, String),
 }
@@ -42,6 +43,12 @@ impl App {
         use Context::*;
         let width = self.size.width.min(HELP_WIDTH).saturating_sub(HELP_KEY_WIDTH + 5).max(20);
         let mut lines = Vec::new();
+        let guidelines = &self.review.schema().guidelines;
+        if !guidelines.is_empty() {
+            lines.push(HelpLine::Heading("Guidelines"));
+            lines.extend(wrapped(guidelines, width + HELP_KEY_WIDTH).into_iter().map(HelpLine::Prose));
+            lines.push(HelpLine::Heading(""));
+        }
         // The key bar says all there is to say of the small dialogs.
         for topic in TOPICS
             .iter()

@@ -23,6 +23,7 @@ mod regenerate;
 mod session;
 mod spans;
 mod stats;
+mod tag_list;
 mod triage;
 mod typing;
 mod verdicts;

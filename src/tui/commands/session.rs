@@ -90,6 +90,8 @@ impl App {
             .collect();
         if !notices.is_empty() {
             self.warn(notices.join(" · "));
+        } else if !self.review.schema().guidelines.is_empty() && self.message.is_none() {
+            self.say("? shows the guidelines for this dataset");
         }
     }
 

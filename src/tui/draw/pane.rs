@@ -12,7 +12,7 @@ use crate::text::motion::next_grapheme;
 use crate::text::phrase::number;
 use crate::tui::app::{App, Mode};
 use crate::tui::page::{Page, title};
-use crate::tui::pane::{Block, Ink, Pane};
+use crate::tui::pane::{Block, Ink, Pane, Slot};
 use crate::tui::theme::Theme;
 
 pub fn draw(app: &App, page: &Page, pane: &Pane, buffer: &mut Buffer) -> Option<Position> {
@@ -36,7 +36,7 @@ pub fn draw(app: &App, page: &Page, pane: &Pane, buffer: &mut Buffer) -> Option<
         cursor = typing_at.and_then(|at| pane.position(block, at)).or(cursor);
     }
     draw_scroll_bar(pane, theme, buffer);
-    if !pane.is_source {
+    if pane.slot == Slot::Main {
         footer::draw(app, page, Rect { y: pane.text_area.bottom(), height: page.footer.height, ..pane.area }, buffer);
     }
     cursor
@@ -53,7 +53,7 @@ fn draw_title(app: &App, page: &Page, pane: &Pane, buffer: &mut Buffer) {
     state.extend(item.is_edited().then(|| if page.shows_diff { "changes" } else { "edited" }.to_owned()));
     let (state, style) = (state.join(" · "), theme.status(item.verdict.status).1);
     match untitled {
-        _ if pane.is_source => {}
+        _ if pane.slot != Slot::Main => {}
         Some(_) => _ = pen.put_right(&format!("  {state}"), style),
         None => _ = pen.put(&state, style),
     }
@@ -67,7 +67,7 @@ fn draw_title(app: &App, page: &Page, pane: &Pane, buffer: &mut Buffer) {
     }
     let caption =
         schema.caption.as_ref().and_then(|column| item.text(column)).filter(|caption| !caption.text.is_empty());
-    if let Some(caption) = caption.filter(|_| pane.is_source || page.panes.len() == 1) {
+    if let Some(caption) = caption.filter(|_| pane.slot == Slot::Source || page.panes.len() == 1) {
         pen.put(" · ", theme.muted).fit(&caption.text, theme.muted);
     }
 }

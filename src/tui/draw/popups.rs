@@ -45,6 +45,7 @@ fn draw_help(lines: &[HelpLine], scroll: usize, screen: Rect, theme: &Theme, buf
             HelpLine::Entry(keys, about) => {
                 pen.column(keys, HELP_KEY_WIDTH, theme.accent).skip(1).put(about, Style::new())
             }
+            HelpLine::Prose(line) => pen.put(line, Style::new()),
             HelpLine::Heading(title) => pen.put(title, theme.strong),
         };
     }

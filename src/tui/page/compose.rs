@@ -12,7 +12,7 @@ use crate::text::phrase::{heading, unhyphenated};
 use crate::tui::app::Mode;
 use crate::tui::commands::Stream;
 use crate::tui::footer::Footer;
-use crate::tui::pane::{Block, Ink, Pane};
+use crate::tui::pane::{Block, Ink, Pane, Slot};
 
 /// Longer lines are tiring to read.
 const WIDEST_TEXT: u16 = 110;
@@ -32,14 +32,11 @@ impl Page {
             position == self.focus || has_own_block(&self.item, text, schema) || (is_added && text.role == Role::Source)
         };
         let shown = (0..self.item.texts.len()).filter(is_shown);
-        let (source, rest): (Vec<usize>, Vec<usize>) =
-            shown.partition(|&text| self.item.texts[text].role == Role::Source && body.width >= ROOM_FOR_TWO_PANES);
-        let (source, rest) = if rest.is_empty() { (rest, source) } else { (source, rest) };
-        let split = if source.is_empty() { 0 } else { body.width / 2 };
-        let areas = [Rect { width: split, ..body }, Rect { x: body.x + split, width: body.width - split, ..body }];
-        self.footer = Footer::new(self, schema, areas[1]);
+        let slots = self.slots(shown.collect(), body);
+        self.footer = Footer::new(self, schema, slots[2].2);
 
-        for (is_source, texts, area) in [(true, source, areas[0]), (false, rest, areas[1])] {
+        for (slot, texts, area) in slots {
+            let is_aside = slot != Slot::Main;
             if texts.is_empty() {
                 continue;
             }
@@ -50,24 +47,24 @@ impl Page {
                 64.. if schema.asks_spans && self.features.is_empty() => (inner / 5).min(32),
                 _ => 0,
             };
-            let height = area.height.saturating_sub(1 + if is_source { 0 } else { self.footer.height });
+            let height = area.height.saturating_sub(1 + if is_aside { 0 } else { self.footer.height });
             let text_area = Rect::new(area.x + 2, area.y + 1, (inner - margin).clamp(1, WIDEST_TEXT), height);
             let mut previous =
-                old.iter().position(|pane| pane.is_source == is_source).map(|at| old.remove(at)).unwrap_or_default();
+                old.iter().position(|pane| pane.slot == slot).map(|at| old.remove(at)).unwrap_or_default();
             let mut blocks: Vec<Block> = texts.iter().map(|&text| self.block_for(text, schema, query, mode)).collect();
             if let Some(first) = blocks.first_mut().filter(|_| {
                 matches!(self.item.texts[texts[0]].role, Role::Source | Role::Text)
-                    && (is_source || self.item.with_role(Role::Source).next().is_none())
+                    && (is_aside || self.item.with_role(Role::Source).next().is_none())
             }) {
                 // The pane's title names it.
                 first.heading = None;
             }
-            if let Some((after, offered)) = offer.take_if(|_| !is_source) {
+            if let Some((after, offered)) = offer.take_if(|_| !is_aside) {
                 let at = blocks.iter().position(|block| block.text == Some(after)).map_or(blocks.len(), |at| at + 1);
                 blocks.splice(at..at, offered);
             }
-            blocks.extend(if is_source { Vec::new() } else { self.twin_blocks(review) });
-            blocks.extend(self.details(schema).filter(|_| !is_source));
+            blocks.extend(if is_aside { Vec::new() } else { self.twin_blocks(review) });
+            blocks.extend(self.details(schema).filter(|_| !is_aside));
             let mut line = 0;
             for block in &mut blocks {
                 let same = previous.blocks.iter_mut().find(|old| {
@@ -81,12 +78,49 @@ impl Page {
                 line = block.bottom() + 1;
             }
             let scroll = previous.scroll.min(line.saturating_sub(2));
-            self.panes.push(Pane { is_source, area, text_area, blocks, scroll });
+            self.panes.push(Pane { slot, area, text_area, blocks, scroll });
         }
         // Text must not move under someone who is marking or typing in it.
         if matches!(mode, Mode::Browse) {
             self.reveal_offer();
         }
+    }
+
+    /// Which texts go where: a source at the left, or two rivals side by side under what they answer.
+    fn slots(&self, shown: Vec<usize>, body: Rect) -> [(Slot, Vec<usize>, Rect); 3] {
+        let slot_of = |text: &Text| match &self.item.compared {
+            _ if body.width < ROOM_FOR_TWO_PANES => Slot::Main,
+            Some([first, _]) if text.column == *first => Slot::Rival,
+            Some(_) if matches!(text.role, Role::Source | Role::Prompt) && !self.is_compared(text) => Slot::Source,
+            None if text.role == Role::Source => Slot::Source,
+            _ => Slot::Main,
+        };
+        let in_slot =
+            |slot| shown.iter().copied().filter(|&text| slot_of(&self.item.texts[text]) == slot).collect::<Vec<_>>();
+        let (source, rival, main) = (in_slot(Slot::Source), in_slot(Slot::Rival), in_slot(Slot::Main));
+        let (source, main) = if main.is_empty() { (main, source) } else { (source, main) };
+        let rows = |&text: &usize| {
+            Layout::new(&self.item.texts[text].text, body.width.saturating_sub(4).min(WIDEST_TEXT).into()).rows().len()
+                + 2
+        };
+        let top = if rival.is_empty() {
+            0
+        } else {
+            source.iter().map(rows).sum::<usize>().min(usize::from(body.height) * 2 / 5) as u16
+        };
+        let below = Rect { y: body.y + top, height: body.height - top, ..body };
+        let split = if source.is_empty() && rival.is_empty() { 0 } else { body.width / 2 };
+        let left = Rect { width: split, ..below };
+        let source_area = if rival.is_empty() { left } else { Rect { height: top, ..body } };
+        [
+            (Slot::Source, source, source_area),
+            (Slot::Rival, rival, left),
+            (Slot::Main, main, Rect { x: body.x + split, width: body.width - split, ..below }),
+        ]
+    }
+
+    fn is_compared(&self, text: &Text) -> bool {
+        self.item.compared.iter().flatten().any(|column| *column == text.column)
     }
 
     fn block_for(&self, position: usize, schema: &Schema, query: &Query, mode: &Mode) -> Block {
@@ -96,7 +130,13 @@ impl Page {
             _ if text.is_edited() => " · edited",
             _ => "",
         };
-        let mut block = Block { text: Some(position), heading: Some(title(text, schema) + note), ..Block::default() };
+        let rival = match self.item.compared.iter().flatten().position(|column| *column == text.column) {
+            Some(rival) if self.item.class.as_deref() == Some(&*text.column) => format!("{} ✓ better · ", rival + 1),
+            Some(rival) => format!("{} · ", rival + 1),
+            None => String::new(),
+        };
+        let mut block =
+            Block { text: Some(position), heading: Some(rival + &title(text, schema) + note), ..Block::default() };
         match (mode, &text.original) {
             (Mode::Edit(editing), _) if position == self.focus => block.content = editing.editor.text().to_owned(),
             _ if text.removed => {

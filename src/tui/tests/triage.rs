@@ -28,7 +28,9 @@ fn the_source_opens_at_the_evidence_and_a_wrong_number_is_marked() {
 
 #[test]
 fn a_near_duplicate_is_shown_against_its_twin() {
-    let mut driver = Driver::open(&sample("samples.csv"));
+    let words: String = (0..60).map(|number| format!("word{number} ")).collect();
+    let mut driver =
+        Driver::with_file("a.csv", &format!("instruction,solution\nSay it,{words}one.\nSay it,{words}two.\n"));
     let here = driver.press("/check:near-duplicate<enter>").assert_shows("against item").app.row;
     assert!(driver.press("T").app.row < here);
 }
