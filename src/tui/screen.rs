@@ -24,13 +24,13 @@ pub struct Regions {
 impl Regions {
     pub fn new(Size { width, height }: Size, schema: &Schema, items: usize) -> Self {
         let row = |y: u16| Rect::new(0, y, width, 1).intersection(Rect::new(0, 0, width, height));
-        let has_source = schema.fields.iter().any(|field| field.role == Role::Source);
+        let has_two_panes = schema.comparison.is_some() || schema.fields.iter().any(|field| field.role == Role::Source);
         let narrow = items.max(1).ilog10() as u16 + 7;
         let list = match width {
             ..ROOM_FOR_LIST => 0,
             _ if schema.label_from.is_some() => (width * 3 / 8).min(46),
-            ..ROOM_FOR_TITLES if has_source || schema.asks_spans => narrow,
-            _ if has_source || schema.asks_spans => (width / 5).min(44),
+            ..ROOM_FOR_TITLES if has_two_panes || schema.asks_spans => narrow,
+            _ if has_two_panes || schema.asks_spans => (width / 5).min(44),
             _ => (width * 3 / 10).min(52),
         };
         let top = if height >= 30 { 2 } else { 1 }.min(height);
