@@ -13,8 +13,8 @@ mod list;
 mod model;
 mod new;
 mod open;
-mod redact;
 mod presets;
+mod redact;
 #[cfg(test)]
 mod reference;
 mod regenerate;

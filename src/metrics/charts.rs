@@ -34,10 +34,9 @@ impl Bar {
         Self { label: label.to_owned(), size: count as f64, figure: number(count), query, status: None }
     }
 
-    /// In eighths of a cell. Anything above nothing shows.
+    /// Anything above nothing shows.
     pub fn drawn(&self, scale: f64, cells: usize) -> String {
-        let eighths = ((self.size / scale.max(f64::MIN_POSITIVE)).min(1.0) * cells as f64 * 8.0).ceil() as usize;
-        "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8]
+        "■".repeat(((self.size / scale.max(f64::MIN_POSITIVE)).min(1.0) * cells as f64).ceil() as usize)
     }
 }
 

@@ -26,23 +26,23 @@ fn stats_show_what_was_detected_and_the_progress() {
     items       5
 
     Progress
-      pending                                2 · 40% ███████████▎
-      accepted                               1 · 20% █████▋
-      rejected                               1 · 20% █████▋
-      flagged                                1 · 20% █████▋
+      pending                                2 · 40% ■■■■■■■■■■■■
+      accepted                               1 · 20% ■■■■■■
+      rejected                               1 · 20% ■■■■■■
+      flagged                                1 · 20% ■■■■■■
 
     Findings
-      unsupported-number                           1 ████████████████████████████
+      unsupported-number                           1 ■■■■■■■■■■■■■■■■■■■■■■■■■■■■
 
     Words in the prompt (median 5)
-      1–4                                          2 ██████████████████▊
-      5–9                                          3 ████████████████████████████
+      1–4                                          2 ■■■■■■■■■■■■■■■■■■■
+      5–9                                          3 ■■■■■■■■■■■■■■■■■■■■■■■■■■■■
 
     Words in the response (median 3)
-      1–4                                          5 ████████████████████████████
+      1–4                                          5 ■■■■■■■■■■■■■■■■■■■■■■■■■■■■
 
     Words in the source (median 6)
-      5–9                                          5 ████████████████████████████
+      5–9                                          5 ■■■■■■■■■■■■■■■■■■■■■■■■■■■■
     ");
     let stats = sandbox.stats("pairs.csv --where tablets");
     let counts = ["items", "pending", "accepted", "rejected", "flagged", "edited", "unreadable"];

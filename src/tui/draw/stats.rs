@@ -9,7 +9,7 @@ use crate::metrics::Chart;
 use crate::tui::commands::Stats;
 use crate::tui::theme::Theme;
 
-const NARROWEST_CHART: u16 = 50;
+const NARROWEST_CHART: u16 = 46;
 
 pub fn draw(stats: &Stats, area: Rect, theme: &Theme, buffer: &mut Buffer) {
     let mut area = area.inner(Margin::new(1, 0));
