@@ -148,7 +148,7 @@ impl JoinSpec {
     }
 }
 
-const TABLE_EXTENSIONS: [&str; 4] = ["csv", "tsv", "jsonl", "json"];
+const TABLE_EXTENSIONS: [&str; 6] = ["csv", "tsv", "jsonl", "json", "parquet", "xlsx"];
 
 impl Join {
     fn new(

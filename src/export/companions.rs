@@ -92,7 +92,9 @@ fn path_beside(out: &Path, join: &Join) -> PathBuf {
             original.file_stem().unwrap_or_default().display()
         ),
     };
-    out.with_file_name(stem).with_added_extension(original.extension().unwrap_or("csv".as_ref()))
+    // The copy of a workbook or a Parquet file is JSON Lines.
+    let extension = if join.table.input.origin().is_some() { Some("jsonl".as_ref()) } else { original.extension() };
+    out.with_file_name(stem).with_added_extension(extension.unwrap_or("csv".as_ref()))
 }
 
 /// The edits to a joined file, by its own rows.

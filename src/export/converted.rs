@@ -7,7 +7,7 @@ use super::rows::{added_columns, all_changed_cells, changed_cells};
 use crate::dataset::Row;
 use crate::error::Result;
 use crate::format::delimited::Dialect;
-use crate::format::{Rows, Value, json, parquet, xlsx};
+use crate::format::{Rows, Value, json};
 use crate::model::{Encoding, SpanColumn};
 use crate::progress::Progress;
 use crate::review::Snapshot;
@@ -49,8 +49,7 @@ pub fn write(review: &Snapshot, rows: &[Row], format: Format, out: &mut dyn Writ
         Format::Parquet | Format::Xlsx => {
             let as_lines = |lines: &mut dyn Write| write(review, rows, Format::Jsonl, lines, progress);
             let gathered = Rows::gather(columns(review, rows, progress)?, as_lines)?;
-            let write_typed = if format == Format::Xlsx { xlsx::write } else { parquet::write };
-            write_typed(&gathered, review.dataset.table.input.origin(), out)
+            super::typed::write(format, &gathered, review.dataset.table.input.origin(), out)
         }
         Format::Json => write_rows(b"[", b"\n]\n", &|bytes, row, members| {
             bytes.extend_from_slice(if rows.first() == Some(&row) { b"\n" } else { b",\n" });

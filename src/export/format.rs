@@ -66,7 +66,7 @@ impl Format {
         }
     }
 
-    fn of_extension(path: &Path) -> Option<Self> {
+    pub(super) fn of_extension(path: &Path) -> Option<Self> {
         match inner_extension(path)?.to_str()?.to_lowercase().as_str() {
             "csv" => Some(Self::Csv),
             "tsv" | "tab" => Some(Self::Tsv),

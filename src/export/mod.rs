@@ -9,6 +9,7 @@ mod layout;
 mod redacted;
 mod report;
 mod rows;
+mod typed;
 
 use std::io::{IsTerminal, Write};
 use std::path::{Path, PathBuf};
@@ -95,7 +96,7 @@ pub fn export_rows(
     let mut report = Report::new(review, &rows, format, request.out.clone())?;
     report.remarks.extend(rendered.iter().flat_map(|rendered| rendered.remarks.clone()));
     let mut write = |out: &mut dyn Write| match (&mut rendered, conversion) {
-        (Some(rendered), _) => rendered.write(out),
+        (Some(rendered), _) => typed::layout(format, request.out.as_deref(), out, |out| rendered.write(out)),
         (None, None) => as_input::write(review, &rows, out, progress),
         (None, Some(format)) => converted::write(review, &rows, format, out, progress),
     };

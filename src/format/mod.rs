@@ -22,7 +22,6 @@ pub use record::{Cell, Record, Value};
 pub use rows::Rows;
 pub use scan::{Block, RowPlace};
 pub use spool::{Provenance, Spool};
-pub use stream::is_stream;
 pub use table::{Container, Table};
 
 pub use crate::text::splice;

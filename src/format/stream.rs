@@ -17,7 +17,7 @@ pub(super) fn is_standard_input(path: &Path) -> bool {
 }
 
 /// Whether the path names data on its way past, with no place beside it for a review.
-pub fn is_stream(path: &Path) -> bool {
+pub(super) fn is_stream(path: &Path) -> bool {
     #[cfg(unix)]
     if path.metadata().is_ok_and(|metadata| std::os::unix::fs::FileTypeExt::is_fifo(&metadata.file_type())) {
         return true;

@@ -78,6 +78,16 @@ fn every_container_reopens_with_the_same_texts_and_spans() {
 }
 
 #[test]
+fn a_layout_takes_the_container_that_its_name_asks_for() {
+    let sandbox = Sandbox::with_notes();
+    sandbox.run("export train.csv --where is:any --format spans -o spans.jsonl");
+    sandbox.run("export train.csv --where is:any --format spans -o spans.parquet");
+    assert!(bytes(&sandbox, "spans.parquet").starts_with(b"PAR1"));
+    assert_eq!(sandbox.contents("spans.parquet"), sandbox.contents("spans.jsonl"));
+    sandbox.try_run("export train.csv --format nbme-submission -o out.xlsx").exits(2).says("cannot be written as xlsx");
+}
+
+#[test]
 fn parquet_keeps_types_and_nesting() {
     let rows = r#"{"text":"a","n":1,"p":[0.9504636963259353],"deep":[{"of":[1,null]},null,{"of":[]}],"mixed":"x"}
 {"text":"b","n":null,"p":[],"deep":null,"mixed":[1]}
