@@ -7,7 +7,7 @@ use super::config::Config;
 use super::console::{say, with_progress};
 use crate::dataset::{Cache, Row};
 use crate::error::{Error, Result};
-use crate::model::{Mapping, Role, Status};
+use crate::model::{Mapping, OffsetUnit, Role, Status};
 use crate::query::{Query, Scope};
 use crate::review::{Options, Review};
 use crate::text::phrase::counted;
@@ -53,6 +53,9 @@ pub struct Args {
     /// The file's encoding, if it is not UTF-8 and has no byte order mark
     #[arg(long, value_name = "NAME", help_heading = COLUMNS)]
     encoding: Option<String>,
+    /// What the file's span offsets count [default: code-points]
+    #[arg(long, value_name = "UNIT", help_heading = COLUMNS)]
+    offsets: Option<OffsetUnit>,
     /// Where the review is kept [default: FILE.curate]
     #[arg(long, value_name = "PATH", help_heading = "Review")]
     review: Option<PathBuf>,
@@ -128,6 +131,7 @@ impl Args {
             classes: names(&self.classes),
             joins: self.join,
             encoding: self.encoding,
+            offsets: self.offsets,
         };
         Options {
             input: self.file.unwrap_or_default(),

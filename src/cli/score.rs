@@ -14,7 +14,7 @@ use crate::text::phrase::{counted, number};
 pub struct Args {
     #[command(flatten)]
     open: open::Args,
-    /// A model's spans: an NBME submission (id,location) or span JSON Lines
+    /// A model's spans: an NBME submission (id,location), span JSON Lines or CoNLL
     #[arg(long, value_name = "FILE")]
     predictions: PathBuf,
     #[command(flatten)]

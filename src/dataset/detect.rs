@@ -5,7 +5,7 @@ use super::preset::{Preset, SpanSpec, TextSpec};
 use super::{Dataset, Sample, class, compared, paths};
 use crate::error::{Error, Result, nearest_name};
 use crate::format::{Table, cell};
-use crate::model::{Encoding, Field, Mapping, Role, Schema, SpanColumn};
+use crate::model::{Encoding, Field, Mapping, Role, Schema, SpanColumn, SpanShape};
 use crate::text::phrase::{heading, same_name};
 
 const ID_COLUMNS: [&str; 6] = ["id", "uid", "uuid", "row_id", "sample_id", "example_id"];
@@ -72,6 +72,9 @@ pub fn resolve(table: Table, mapping: &Mapping, presets: &[Preset]) -> Result<Da
         caption: sample.first_of(&preset.caption),
         source_in_prompt: preset.source_in_prompt.holds_for(&fields),
         span_columns: span_columns(preset.spans.as_ref(), &own),
+        offsets: mapping.offsets,
+        offsets_in_doubt: mapping.offsets.is_none() && preset.spans.iter().any(|spans| spans.offsets_in_doubt),
+        hidden: preset.hidden.clone(),
         asks_spans: preset.spans.is_some()
             || (!mapping.labels.is_empty() && fields.iter().any(|field| field.role == Role::Text)),
         label_within: preset.label_within.as_ref().and_then(|name| sample.first_of(&[name])),
@@ -107,8 +110,12 @@ fn fits(preset: &Preset, own: &Sample, with_given: &Sample, mapping: &Mapping) -
     };
     mapping.columns.iter().all(|(role, _)| has_place_for(*role))
         && preset.joins.iter().all(|join| join.optional || own.find(&join.on).is_some())
-        && preset.spans.as_ref().is_none_or(|spans| spans.locations.is_some() || span_list(&spans.list, own).is_some())
         && preset.needs.iter().all(|column| own.find(column).is_some())
+        && preset
+            .spans
+            .as_ref()
+            .is_none_or(|spans| spans.locations.is_some() || span_list(&spans.list, &spans.shapes, own).is_some())
+        && !preset.only_when_named
         && class::fits(preset, with_given, mapping)
         && fields(preset, &promised, &mapping.columns).is_ok()
 }
@@ -162,14 +169,16 @@ fn fields<'p>(preset: &'p Preset, sample: &Sample, chosen: &[(Role, String)]) ->
 }
 
 /// The first of these columns that holds spans. One that shows only empty lists must be the first name.
-fn span_list<S: AsRef<str>>(names: &[S], own: &Sample) -> Option<SpanColumn> {
+fn span_list<S: AsRef<str>>(names: &[S], shapes: &[SpanShape], own: &Sample) -> Option<SpanColumn> {
     names.iter().enumerate().find_map(|(position, name)| {
         let column = own.find(name.as_ref())?;
         let shape = match own.values(column) {
-            [] if position == 0 || own.has_empty_list(column) => Default::default(),
+            [] if (position == 0 && shapes.is_empty()) || own.has_empty_list(column) => {
+                shapes.first().copied().unwrap_or_default()
+            }
             values => values.iter().find_map(|value| cell::span_shape(value))?,
         };
-        Some(SpanColumn::Json { column: column.into(), shape })
+        (shapes.is_empty() || shapes.contains(&shape)).then(|| SpanColumn::Json { column: column.into(), shape })
     })
 }
 
@@ -179,10 +188,10 @@ fn span_columns(spec: Option<&SpanSpec>, own: &Sample) -> Vec<SpanColumn> {
         Some(column) => {
             Some(SpanColumn::Locations { column: spelled(column), quotes: spec.quotes.as_ref().map(spelled) })
         }
-        None => span_list(&spec.list, own),
+        None => span_list(&spec.list, &spec.shapes, own),
     }));
     let spare = SPARE_SPAN_COLUMNS.iter().filter_map(|&name| match own.find(name) {
-        Some(_) => span_list(&[name], own),
+        Some(_) => span_list(&[name], &[], own),
         None => Some(SpanColumn::Json { column: name.into(), shape: Default::default() }),
     });
     columns.extend(spare);

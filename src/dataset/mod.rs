@@ -5,6 +5,7 @@ mod cache;
 mod class;
 mod compared;
 mod detect;
+mod doccano;
 mod expand;
 mod headerless;
 mod identity;
@@ -13,9 +14,11 @@ mod join;
 mod nested;
 mod paths;
 mod preset;
+mod prodigy;
 mod read;
 mod sample;
 mod standard_names;
+mod units;
 mod write;
 
 use std::path::Path;
@@ -27,11 +30,13 @@ pub use preset::{JoinSpec, Preset};
 pub use read::RawRow;
 pub use sample::Sample;
 pub use standard_names::StandardNames;
+pub use units::units_differ;
 pub use write::spans_as_exported;
 
 use crate::error::{Error, Result};
+use crate::format::tools::Tool;
 use crate::format::{Input, Table};
-use crate::model::{Mapping, Role, Schema};
+use crate::model::{Mapping, OffsetUnit, Role, Schema};
 use crate::text::phrase::same_name;
 
 #[derive(Debug)]
@@ -64,6 +69,7 @@ impl Dataset {
             false => Table::open(path, mapping.encoding.as_deref(), &is_known)?,
         };
         headerless::name_columns(&mut table, mapping);
+        let mapping = &with_tool(&table, mapping)?;
         for preset in &presets {
             if let Some(expanded) = expand::open(&table, preset, mapping)? {
                 return detect::resolve(expanded.table, &expanded.mapping, std::slice::from_ref(preset));
@@ -97,6 +103,19 @@ impl Dataset {
     pub fn tables(&self) -> impl Iterator<Item = &Table> {
         std::iter::once(&self.table).chain(self.joins.iter().map(|join| &join.table))
     }
+}
+
+/// The user's choices, with what an annotation tool's file says for itself.
+fn with_tool(table: &Table, mapping: &Mapping) -> Result<Mapping> {
+    if table.tool().is_some() && mapping.offsets == Some(OffsetUnit::Utf16) {
+        return Err(Error::usage(format!("the offsets in {} count code points", table.input.name()))
+            .hint("leave out --offsets, which is for a JSON list of spans"));
+    }
+    let mut mapping = mapping.clone();
+    if let Some(Tool::LabelStudio(project)) = table.tool().filter(|_| mapping.columns.is_empty()) {
+        mapping.columns.push((Role::Text, project.column(&project.text_key)));
+    }
+    Ok(mapping)
 }
 
 /// The preset that a spooled input goes with, unless the user's choices ask for another job.

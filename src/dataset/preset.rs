@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::Deserialize;
 
 use crate::error::{Error, Result, nearest_name};
-use crate::model::{Check, Encoding, Field, OwnCheck, Role};
+use crate::model::{Check, Encoding, Field, OwnCheck, Role, SpanShape};
 use crate::text::phrase::same_name;
 
 macro_rules! embedded {
@@ -22,6 +22,11 @@ const BUILT_IN: &[(&str, &str)] = embedded![
     "openai",
     "sharegpt",
     "chat",
+    "prodigy",
+    "doccano",
+    "brat",
+    "conll",
+    "label-studio",
     "spans",
     "kto",
     "alpaca",
@@ -61,6 +66,10 @@ pub struct Preset {
     pub group_noun: Option<String>,
     pub item_noun: Option<String>,
     pub caption: Vec<String>,
+    /// Columns that are kept but not shown.
+    pub hidden: Vec<String>,
+    /// It is never chosen by a file's columns.
+    pub only_when_named: bool,
     pub source_in_prompt: SourceInPrompt,
     pub label_from: Option<String>,
     pub label_within: Option<String>,
@@ -162,6 +171,9 @@ pub struct ExpandSpec {
 #[serde(default, deny_unknown_fields)]
 pub struct SpanSpec {
     pub list: Vec<String>,
+    /// How the list must write its spans, if not in any way.
+    pub shapes: Vec<SpanShape>,
+    pub offsets_in_doubt: bool,
     pub locations: Option<String>,
     pub quotes: Option<String>,
 }

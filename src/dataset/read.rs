@@ -161,6 +161,7 @@ impl Dataset {
                 || schema.opened.iter().any(|parent| parent == name)
                 || schema.id.as_deref() == Some(name)
                 || schema.class.as_deref() == Some(name)
+                || schema.hidden.iter().any(|hidden| hidden == name)
                 || schema.span_columns.iter().flat_map(SpanColumn::columns).any(|column| column == name)
         };
         let other = cells().filter(|(name, _)| !is_used(name) && !identity::is_row_number(name));
@@ -186,7 +187,8 @@ impl Dataset {
             }
         };
         match stated {
-            Ok(stated) => {
+            Ok(mut stated) => {
+                self.read_units(&mut stated, item);
                 let spans = self.placed(stated, item);
                 item.spans.extend(spans);
                 item.spans_answered = true;

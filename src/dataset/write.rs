@@ -3,7 +3,7 @@
 use super::Dataset;
 use crate::error::{Error, Result};
 use crate::format::{Record, Value, cell};
-use crate::model::{Encoding, Item, Span, SpanColumn, SpanShape, Text};
+use crate::model::{Encoding, Item, OffsetUnit, Span, SpanColumn, SpanShape, Text};
 
 impl Dataset {
     /// The edited columns of an item, its own and joined ones alike.
@@ -56,12 +56,16 @@ impl Dataset {
         let now = spans_as_exported(reviewed);
         let newly_answered = self.schema.asks_spans && reviewed.spans_answered && !read.spans_answered;
         let is_unchanged = |new: &Span, old: &Span| new.same_mark(old) && new.quote == old.quote;
+        // An emoji typed before a span moves it by more than it seems to.
+        let may_shift = self.schema.offsets == Some(OffsetUnit::Utf16) && reviewed.is_edited();
         if !newly_answered
+            && !may_shift
             && now.len() == read.spans.len()
             && std::iter::zip(&now, &read.spans).all(|(new, old)| is_unchanged(new, old))
         {
             return Vec::new();
         }
+        let now = self.in_file_units(now, reviewed);
         let mut cells = Vec::new();
         for (position, column) in columns.iter().enumerate() {
             let spans: Vec<Span> = now.iter().filter(|span| home(span) == position).cloned().collect();

@@ -137,7 +137,7 @@ fn gzipped(out: &mut dyn Write, write: impl FnOnce(&mut dyn Write) -> Result<()>
 }
 
 /// The path with its links followed, whether or not the file exists yet.
-fn resolved(path: &Path) -> PathBuf {
+pub(super) fn resolved(path: &Path) -> PathBuf {
     let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     let in_real_folder = || Some(absolute.parent()?.canonicalize().ok()?.join(absolute.file_name()?));
     absolute.canonicalize().ok().or_else(in_real_folder).unwrap_or(absolute)

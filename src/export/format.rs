@@ -4,6 +4,7 @@ use std::path::Path;
 
 use crate::format::delimited::Dialect;
 use crate::format::json::Shape;
+use crate::format::tools::Tool;
 use crate::format::{Container, Origin, Table};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -26,6 +27,14 @@ pub enum Format {
     NbmeSubmission,
     /// JSON Lines of id, text and spans
     Spans,
+    /// A brat folder of .txt and .ann files
+    Brat,
+    /// CoNLL columns: a token and its tag a line
+    Conll,
+    /// doccano's JSON Lines
+    Doccano,
+    /// Label Studio's tasks
+    LabelStudio,
     /// Token ids and labels for training, by a Hugging Face tokenizer
     Tokens,
 }
@@ -46,6 +55,9 @@ impl Format {
             Self::Csv | Self::Tsv | Self::Jsonl | Self::Json | Self::Parquet | Self::Xlsx => {
                 format!("reviewed.{}", self.name())
             }
+            Self::Brat | Self::Conll => format!("reviewed.{}", self.name()),
+            Self::Doccano => "doccano.jsonl".into(),
+            Self::LabelStudio => "label-studio.json".into(),
             Self::Nbme | Self::NbmeSubmission => format!("{}.csv", self.name()),
             Self::Spans | Self::Tokens => format!("{}.jsonl", self.name()),
         }
@@ -56,6 +68,12 @@ impl Format {
     }
 
     pub fn of(table: &Table) -> Self {
+        match table.tool() {
+            Some(Tool::Brat) => return Self::Brat,
+            Some(Tool::Conll(_)) => return Self::Conll,
+            Some(Tool::LabelStudio(_)) => return Self::LabelStudio,
+            None => {}
+        }
         match &table.container {
             _ if matches!(table.input.origin(), Some(Origin::Parquet(_))) => Self::Parquet,
             _ if matches!(table.input.origin(), Some(Origin::Xlsx { .. })) => Self::Xlsx,
@@ -74,6 +92,7 @@ impl Format {
             "json" => Some(Self::Json),
             "parquet" => Some(Self::Parquet),
             "xlsx" => Some(Self::Xlsx),
+            "conll" => Some(Self::Conll),
             _ => None,
         }
     }
@@ -88,6 +107,7 @@ impl Format {
             };
         let by_extension = out
             .filter(|out| table.input.is_spooled() || inner_extension(out) != inner_extension(&table.input.path))
+            .filter(|out| table.tool().is_none() || inner_extension(out) != inner_extension(&table.input.path))
             .and_then(Self::of_extension);
         match named {
             _ if Self::of(table).is_binary() => named.or(by_extension).or(Some(Self::of(table))),

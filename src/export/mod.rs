@@ -4,6 +4,7 @@ mod as_input;
 mod companions;
 mod converted;
 mod destination;
+mod folder;
 mod format;
 mod layout;
 mod redacted;
@@ -95,6 +96,9 @@ pub fn export_rows(
     request.tokens.tokenizer.iter().for_each(|path| guard.protect(path, "the tokenizer"));
     let mut report = Report::new(review, &rows, format, request.out.clone())?;
     report.remarks.extend(rendered.iter().flat_map(|rendered| rendered.remarks.clone()));
+    if let Some(rendered) = rendered.as_mut().filter(|_| format == Format::Brat) {
+        return rendered.unpack(&table.input, request.out.as_deref()).map(|()| report);
+    }
     let mut write = |out: &mut dyn Write| match (&mut rendered, conversion) {
         (Some(rendered), _) => typed::layout(format, request.out.as_deref(), out, |out| rendered.write(out)),
         (None, None) => as_input::write(review, &rows, out, progress),

@@ -29,6 +29,8 @@ pub fn changed_cells(review: &Snapshot, row: Row, record: &Record) -> Result<Cel
     let mut cells = dataset.edited_cells(&reviewed, record, &dataset.joined_values(row, record)?.values)?;
     dataset.swap_if_outranked(&mut reviewed, record, &mut cells);
     cells.extend(dataset.span_cells(record, &read, &reviewed));
+    dataset.keep_entity_ids(record, &read, &reviewed, &mut cells);
+    dataset.refresh_tokens(record, &reviewed, &mut cells);
     super::redacted::cover(review, record, &mut cells);
     Ok(cells)
 }

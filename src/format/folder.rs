@@ -1,4 +1,4 @@
-//! A folder of text files as a table: a row for each, with its path as the id.
+//! A folder of text files as a table: a row for each, with its path as the id, and the spans of any brat file beside it.
 
 use std::path::Path;
 
@@ -6,6 +6,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::scan::{LONGEST_ROW, too_long};
 use super::table::utf8;
+use super::tools::{Original, SPANS, Tool, brat};
 use super::{Input, Spool, Stamp, Table, Value};
 use crate::error::{Error, ErrorKind, Result};
 use crate::text::phrase::counted;
@@ -28,6 +29,8 @@ pub(super) fn open(folder: &Path, encoding: Option<&str>) -> Result<Table> {
                 texts += 1;
                 add_file(&mut spool, entry.path(), id(folder, entry.path()), encoding)?;
             }
+            Ok(entry) if has_extension(entry.path(), "ann") && entry.path().with_extension("txt").exists() => {}
+            Ok(entry) if entry.file_name() == "annotation.conf" => spool.provenance.tool = Some(Tool::Brat),
             Ok(_) => others += 1,
             // What a link that loops leads to is already being read.
             Err(error) if error.loop_ancestor().is_some() => {}
@@ -46,7 +49,7 @@ pub(super) fn open(folder: &Path, encoding: Option<&str>) -> Result<Table> {
         return Err(Error::new(format!("the folder {} has no .txt files", folder.display()))
             .hint("to review a table in it, name that file"));
     }
-    spool.provenance.preset = Some("spans");
+    spool.provenance.preset = Some(if spool.provenance.tool.is_some() { "brat" } else { "spans" });
     spool
         .provenance
         .notices
@@ -61,17 +64,32 @@ fn id(folder: &Path, file: &Path) -> String {
 }
 
 fn add_file(spool: &mut Spool, path: &Path, id: String, encoding: Option<&str>) -> Result<()> {
-    Stamp::of(path).into_iter().for_each(|stamp| spool.add_source(path, stamp));
-    match read_text(path, encoding) {
-        Ok(text) => {
-            spool.add_row(&[("id", Value::Text(id.as_str().into())), ("text", Value::Text(text.into()))], || id.clone())
+    let ann = Some(path.with_extension("ann")).filter(|ann| ann.symlink_metadata().is_ok());
+    for path in std::iter::once(path).chain(ann.as_deref()) {
+        Stamp::of(path).into_iter().for_each(|stamp| spool.add_source(path, stamp));
+    }
+    if ann.is_some() {
+        spool.provenance.tool = Some(Tool::Brat);
+    }
+    let read = read_text(path, encoding).and_then(|mut text| {
+        let before: String =
+            text.drain(..if text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 }).collect();
+        let body = ann.map(|ann| read_text(&ann, encoding)).transpose()?;
+        let lines = body.as_ref().map(|body| brat::read(body, &text, !before.is_empty())).transpose()?;
+        let spans = lines.map(|lines| (SPANS, brat::span_list(&lines)));
+        Ok((text, spans, Original { before, body: body.unwrap_or_default(), ..Original::default() }))
+    });
+    match read {
+        Ok((text, spans, original)) => {
+            let mut members = vec![("id", Value::Text(id.as_str().into())), ("text", Value::Text(text.into()))];
+            members.extend(spans);
+            spool.add_row(&members, || id.clone()).map(|()| spool.keep_original(original))
         }
         Err(error) if error.kind == ErrorKind::Usage => Err(error),
         Err(error) => spool.add_fault(id, error),
     }
 }
 
-/// All of the file but a byte order mark.
 fn read_text(path: &Path, encoding: Option<&str>) -> Result<String> {
     // Opening a pipe would wait for a writer.
     if !path.is_file() {
@@ -82,6 +100,5 @@ fn read_text(path: &Path, encoding: Option<&str>) -> Result<String> {
         return Err(too_long().hint("split the file"));
     }
     let bytes = input.read(0, LONGEST_ROW)?;
-    let text = utf8(&bytes)?;
-    Ok(text.strip_prefix('\u{feff}').unwrap_or(text).to_owned())
+    utf8(&bytes).map(str::to_owned)
 }

@@ -14,6 +14,7 @@ mod scan;
 mod spool;
 mod stream;
 mod table;
+pub mod tools;
 pub mod xlsx;
 
 pub use input::{Input, Stamp};

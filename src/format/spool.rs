@@ -11,6 +11,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use super::delimited::Dialect;
 use super::json::{self, Shape};
 use super::scan::{LONGEST_ROW, count_lines, too_long};
+use super::tools::{Original, Tool};
 use super::{Container, Input, Stamp, Table, Value};
 use crate::error::{Error, Result};
 
@@ -26,6 +27,9 @@ pub struct Provenance {
     places: BTreeMap<u64, String>,
     next_check: AtomicUsize,
     pub origin: Option<super::Origin>,
+    /// By row, for the annotation tool that wrote the input.
+    originals: foldhash::HashMap<u64, Original>,
+    pub(super) tool: Option<Tool>,
     /// The preset to use if the user asks for nothing else.
     pub preset: Option<&'static str>,
     /// Things the user should hear about, such as files that were passed over.
@@ -54,6 +58,17 @@ impl Provenance {
 
     pub(super) fn place(&self, line: u64) -> Option<&String> {
         self.places.get(&line)
+    }
+}
+
+impl Table {
+    /// The annotation tool whose files the rows were made from.
+    pub fn tool(&self) -> Option<&Tool> {
+        self.input.provenance.as_ref()?.tool.as_ref()
+    }
+
+    pub fn original(&self, row: u32) -> Option<&Original> {
+        self.input.provenance.as_ref()?.originals.get(&row.into())
     }
 }
 
@@ -117,6 +132,11 @@ impl Spool {
             return self.add_fault(place(), too_long().hint("split the text"));
         }
         self.flush_row()
+    }
+
+    /// Keeps what the file said for the row just added, which is one line of JSON.
+    pub(super) fn keep_original(&mut self, original: Original) {
+        self.provenance.originals.insert(self.line - 2, original);
     }
 
     /// Adds an item that says where it is and why it cannot be read.

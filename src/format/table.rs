@@ -5,6 +5,7 @@ use std::path::Path;
 use super::delimited::Dialect;
 use super::input::Typed;
 use super::scan::count_lines;
+use super::tools::{conll, label_studio};
 use super::{Input, Record, RowPlace, Value, folder, header, json};
 use super::{parquet, xlsx};
 use crate::error::{Error, Result};
@@ -60,6 +61,9 @@ impl Table {
         if let Some(error) = not_a_table(&head[start..]) {
             return Err(error.at(input.name()));
         }
+        if conll::starts(&head[start..]) {
+            return conll::open(input);
+        }
         let (container, body_start) = match json::Shape::sniff(&head, start) {
             Some((shape, body_start)) => (Container::Json(shape), body_start),
             None if first_line.contains(&0) => return Err(not_text().at(input.name())),
@@ -76,7 +80,8 @@ impl Table {
                 (Container::Delimited { dialect: found.dialect, header: found.names, header_at: found.at }, body_start)
             }
         };
-        Ok(Self { container, body_start: body_start as u64, body_line: line_at(body_start), line_end, input })
+        let body_line = line_at(body_start);
+        label_studio::flatten(Self { container, body_start: body_start as u64, body_line, line_end, input })
     }
 
     /// The columns that every row has. JSON rows each name their own.

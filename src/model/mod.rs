@@ -9,12 +9,14 @@ mod redaction;
 mod schema;
 mod span;
 mod state;
+mod succession;
 
 pub use candidate::{Candidate, Fate};
 pub use change::{Action, Audit, Change, LabelSet, RecordId, Rewrite, Verdict};
 pub use check::{Check, Finding, OwnCheck};
 pub use item::{Item, Role, Status, Text, Turn};
 pub use redaction::{Identifier, IdentifierKind, Placeholder, Redactions, without_escapes};
-pub use schema::{Comparison, Encoding, Field, Mapping, Schema, SpanColumn, SpanShape};
+pub use schema::{Comparison, Encoding, Field, Mapping, OffsetUnit, Schema, SpanColumn, SpanShape};
 pub use span::{Origin, Span};
 pub use state::{Answers, State};
+pub use succession::successors;

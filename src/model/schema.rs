@@ -17,6 +17,7 @@ pub struct Mapping {
     pub labels: Vec<String>,
     pub joins: Vec<PathBuf>,
     pub encoding: Option<String>,
+    pub offsets: Option<OffsetUnit>,
     pub class: Option<String>,
     pub classes: Vec<String>,
 }
@@ -42,10 +43,21 @@ impl Mapping {
             labels: or(self.labels, earlier.labels),
             joins: or(self.joins, earlier.joins),
             encoding: self.encoding.or(earlier.encoding),
+            offsets: self.offsets.or(earlier.offsets),
             class: self.class.or(earlier.class),
             classes: or(self.classes, earlier.classes),
         }
     }
+}
+
+/// What the offsets in a file's list of spans count.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum OffsetUnit {
+    /// As Python counts
+    CodePoints,
+    /// As a browser counts, where an emoji is two
+    Utf16,
 }
 
 /// How a cell holds its text.
@@ -73,7 +85,8 @@ pub struct Field {
     pub holds_tags: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum SpanShape {
     #[default]
     Object,
@@ -124,6 +137,11 @@ pub struct Schema {
     /// Whether a model in training reads the source with the prompt. If not, the source only grounds the answer.
     pub source_in_prompt: bool,
     pub span_columns: Vec<SpanColumn>,
+    pub offsets: Option<OffsetUnit>,
+    /// The file's tool counts offsets in two ways, and the user has not said which.
+    pub offsets_in_doubt: bool,
+    /// Columns that an item leaves out, and that an export in the input's format keeps.
+    pub hidden: Vec<String>,
     /// Whether finding spans is the job, so that an item without any may be unanswered.
     pub asks_spans: bool,
     pub comparison: Option<Comparison>,

@@ -38,6 +38,10 @@ pub fn for_rows(
     let placed = review.map_items(wanted, progress, |row, item| {
         paired.get(&row).map(|entry| {
             let place = || format!("{} (item {})", file.place(entry), row + 1);
+            let text = item.text(&review.dataset.main_text()).filter(|_| file.is_tokens);
+            let respaced =
+                text.and_then(|text| entry.respaced(&text.text).or_else(|| entry.respaced(text.as_in_file())));
+            let entry = respaced.as_ref().unwrap_or(entry);
             placer.place(entry, &item).map(|predicted| (row, predicted)).map_err(|error| error.at(place()))
         })
     })?;

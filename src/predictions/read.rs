@@ -4,6 +4,7 @@ use std::path::Path;
 
 use crate::error::{Error, Result};
 use crate::format::cell::{self, Stated};
+use crate::format::tools::Tool;
 use crate::format::{Record, Table};
 use crate::model::{Encoding, Schema, Text};
 use crate::text::phrase::same_name;
@@ -13,6 +14,8 @@ const SPAN_LISTS: [&str; 4] = ["spans", "entities", "label", "labels"];
 
 pub struct File {
     pub name: String,
+    /// CoNLL, whose texts are tokens with a space between each two.
+    pub is_tokens: bool,
     pub entries: Vec<Entry>,
 }
 
@@ -42,17 +45,33 @@ impl File {
         let name = table.input.name();
         if entries.iter().all(|entry| entry.spans.is_none()) {
             return Err(Error::new(format!("{name} holds no predictions"))
-                .hint("give a CSV with id and location, or JSON Lines with a list of spans in each row"));
+                .hint("give a CSV with id and location, CoNLL, or JSON Lines with a list of spans in each row"));
         }
-        Ok(Self { name, entries })
+        Ok(Self { name, is_tokens: matches!(table.tool(), Some(Tool::Conll(_))), entries })
     }
 
     pub fn place(&self, entry: &Entry) -> String {
-        format!("{}, line {}", self.name, entry.line)
+        format!("{}, {} {}", self.name, if self.is_tokens { "sentence" } else { "line" }, entry.line)
     }
 }
 
 impl Entry {
+    /// A row of tokens, laid on a text that differs from them only in its spacing.
+    pub fn respaced(&self, text: &str) -> Option<Self> {
+        let (name, tokens) = self.texts.first()?;
+        let visible = |text: &str| Vec::from_iter(text.chars().enumerate().filter(|(_, c)| !c.is_whitespace()));
+        let (from, to) = (visible(tokens), visible(text));
+        from.iter().map(|(_, c)| c).eq(to.iter().map(|(_, c)| c)).then_some(())?;
+        let before = |offset: usize| from.partition_point(|(at, _)| *at < offset);
+        let moved = |span: &Stated| {
+            let range = span.ranges.first()?;
+            let range = (to.get(before(range.start))?.0, to[before(range.end).checked_sub(1)?].0 + 1).into();
+            Some(Stated { label: span.label.clone(), ranges: vec![range], ..Stated::default() })
+        };
+        let spans = Some(self.spans.iter().flatten().map(moved).collect::<Option<_>>()?);
+        Some(Self { id: None, texts: vec![(name.clone(), text.into())], spans, ..*self })
+    }
+
     fn of(record: &Record, line: u64, schema: &Schema) -> Result<Self> {
         let value = |name: &str| {
             record.cells.iter().rfind(|cell| same_name(&cell.name, name)).map(|cell| cell.value.as_str().trim())

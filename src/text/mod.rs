@@ -8,6 +8,7 @@ pub mod pattern;
 pub mod phrase;
 pub mod sentences;
 pub mod substitution;
+pub mod tokens;
 pub mod words;
 
 pub use offsets::{ByteRange, CharRange, Offsets, splice};

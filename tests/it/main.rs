@@ -31,6 +31,7 @@ mod saved_files;
 mod scoring;
 mod sources;
 mod span_export;
+mod span_formats;
 mod terminal;
 mod token_export;
 mod writing_by_hand;

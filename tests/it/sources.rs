@@ -144,7 +144,7 @@ fn a_folder_is_a_span_job_that_exports_as_span_jsonl() {
 fn a_bad_file_is_an_item_that_names_it() {
     let sandbox = folder();
     sandbox.write("notes/n1.txt", b"caf\xe9");
-    sandbox.write("notes/n1.ann", "");
+    sandbox.write("notes/n1.pdf", "");
     let outcome = sandbox.try_run("export notes --where is:any").exits(1);
     let outcome = outcome.says("error: n1.txt: the text is not UTF-8").says("left out 1 file not named .txt");
     assert_eq!(outcome.stdout.lines().count(), 3);

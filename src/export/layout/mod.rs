@@ -5,9 +5,10 @@ mod nbme;
 mod nbme_submission;
 mod spans;
 mod tokens;
+mod tools;
 mod windows;
 
-use std::io::{Seek, Write};
+use std::io::{BufWriter, IntoInnerError, Seek, Write};
 use std::path::Path;
 
 use tempfile::SpooledTempFile;
@@ -16,10 +17,11 @@ pub use findings::Unfit;
 pub use tokens::TokenOptions;
 
 use super::companions::Companion;
+use super::folder::Folder;
 use super::{Format, Request};
 use crate::dataset::Row;
 use crate::error::Result;
-use crate::format::Value;
+use crate::format::{Input, Value};
 use crate::model::Item;
 use crate::progress::Progress;
 use crate::review::Snapshot;
@@ -39,6 +41,11 @@ pub trait Layout: Sync {
 
     /// Appends one item, and tells `findings` whatever the format cannot hold or the user should hear.
     fn write(&self, entry: &Entry, out: &mut Vec<u8>, findings: &mut Findings) -> Result<()>;
+
+    /// What stands between two written items. `None` is the start or the end of the file.
+    fn between(&self, _: &Snapshot, _previous: Option<Row>, _next: Option<Row>) -> String {
+        String::new()
+    }
 
     /// Whether an item whose spans or joined texts could not be read may be handed to [`Self::write`].
     fn takes_faulty(&self, _item: &Item) -> bool {
@@ -63,6 +70,10 @@ pub fn of(format: Format, review: &Snapshot, request: &Request) -> Result<Option
         Format::Nbme => Box::new(nbme::Train::new(review)?),
         Format::NbmeSubmission => Box::new(nbme_submission::Submission::new(review)?),
         Format::Spans => Box::new(spans::Spans::new(review)?),
+        Format::Brat => Box::new(tools::brat::Brat::new(review)?),
+        Format::Conll => Box::new(tools::conll::Conll::new(review)?),
+        Format::Doccano => Box::new(tools::doccano::Doccano::new(review)?),
+        Format::LabelStudio => Box::new(tools::label_studio::LabelStudio::new(review)?),
         Format::Tokens => Box::new(tokens::Tokens::new(review, &request.tokens)?),
     }))
 }
@@ -106,7 +117,7 @@ impl Rendered {
     ) -> Result<Self> {
         let mut opening = Vec::new();
         layout.opening(&mut opening);
-        let mut bytes = SpooledTempFile::new(LARGEST_IN_MEMORY);
+        let mut bytes = BufWriter::with_capacity(128 << 10, SpooledTempFile::new(LARGEST_IN_MEMORY));
         bytes.write_all(&opening)?;
         let (mut findings, mut written) = (Findings::default(), Vec::new());
         review.in_chunks(
@@ -114,12 +125,26 @@ impl Rendered {
             progress,
             |chunk| render_chunk(layout, unfit, review, chunk),
             |(part, rows, found)| {
-                written.extend(rows);
                 findings.merge(found);
-                Ok(bytes.write_all(&part)?)
+                for (row, at) in rows {
+                    bytes.write_all(layout.between(review, written.last().copied(), Some(row)).as_bytes())?;
+                    bytes.write_all(&part[at])?;
+                    written.push(row);
+                }
+                Ok(())
             },
         )?;
+        bytes.write_all(layout.between(review, written.last().copied(), None).as_bytes())?;
+        let mut bytes = bytes.into_inner().map_err(IntoInnerError::into_error)?;
+        bytes.rewind()?;
         Ok(Self { bytes, rows: written, remarks: [layout.summary(), findings.into_remarks(format, unfit)?].concat() })
+    }
+
+    /// For [`Format::Brat`].
+    pub fn unpack(&mut self, input: &Input, out: Option<&Path>) -> Result<()> {
+        let folder = Folder::stage(out, input)?;
+        tools::brat::unpack(&mut self.bytes, &input.path, &folder)?;
+        folder.commit()
     }
 
     pub fn write(&mut self, out: &mut dyn Write) -> Result<()> {
@@ -128,12 +153,15 @@ impl Rendered {
     }
 }
 
+/// A row, and where its bytes are.
+type Placed = (Row, crate::text::ByteRange);
+
 fn render_chunk(
     layout: &dyn Layout,
     unfit: Unfit,
     review: &Snapshot,
     rows: &[Row],
-) -> Result<(Vec<u8>, Vec<Row>, Findings)> {
+) -> Result<(Vec<u8>, Vec<Placed>, Findings)> {
     let (mut bytes, mut written_rows, mut findings) = (Vec::new(), Vec::new(), Findings::default());
     review.read_rows(rows, |raw| {
         let (record, item) = (review.dataset.decode(raw.bytes)?, review.item_from(raw.row, raw.bytes)?);
@@ -150,7 +178,7 @@ fn render_chunk(
             false => layout.write(&entry, &mut bytes, &mut found)?,
         }
         if found.settle(unfit) {
-            written_rows.push(entry.row)
+            written_rows.push((entry.row, start..bytes.len()))
         } else {
             bytes.truncate(start)
         }

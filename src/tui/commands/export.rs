@@ -67,7 +67,8 @@ fn ask(app: &mut App, wish: Wish) -> Result<()> {
     let suggested = match wish.format {
         Some(format) => input.with_extension(format.suffix()),
         None if input.is_dir() => {
-            std::path::absolute(input)?.components().as_path().with_added_extension("reviewed.jsonl")
+            let suffix = Format::of(&app.review.dataset.table).suffix();
+            std::path::absolute(input)?.components().as_path().with_added_extension(suffix)
         }
         None if is_stream || app.review.dataset.table.input.is_spooled() => {
             input.with_extension(Format::of(&app.review.dataset.table).suffix())

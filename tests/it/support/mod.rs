@@ -9,7 +9,7 @@ mod terminal;
 
 use std::path::PathBuf;
 
-pub use listed::Listed;
+pub use listed::{Content, Listed};
 pub use mock::Mock;
 pub use notes::TRAIN;
 pub use sandbox::Sandbox;
