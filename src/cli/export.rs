@@ -23,6 +23,8 @@ pub struct Args {
     /// What to do with an item that the format cannot hold whole
     #[arg(long, value_name = "HOW", default_value = "refuse")]
     unfit: Unfit,
+    #[command(flatten)]
+    options: export::Options,
     /// The model's Hugging Face tokenizer.json
     #[arg(long, value_name = "FILE", help_heading = TOKENS)]
     tokenizer: Option<PathBuf>,
@@ -48,6 +50,8 @@ pub fn run(args: Args) -> Result<()> {
         format: args.format,
         tokens,
         unfit: args.unfit,
+        options: args.options,
+        checker: args.filter.checks.checker(&review)?,
         query: args.filter.parse(&review)?,
         review_path: review.options().review_path(),
     };

@@ -14,8 +14,12 @@ use crate::review::Snapshot;
 
 pub struct Companion<'j> {
     pub path: PathBuf,
+    /// A name that belongs to this export alone.
+    private_path: PathBuf,
     content: Content<'j>,
 }
+
+type Stem = fn(&JoinSpec, &Path) -> String;
 
 enum Content<'j> {
     Copied { join: &'j Join, rows: Vec<Row>, changes: BTreeMap<Row, Cells> },
@@ -25,8 +29,15 @@ enum Content<'j> {
 impl Companion<'_> {
     /// A CSV file that the review does not have as a file of its own.
     pub fn made(spec: &JoinSpec, out: Option<&Path>, bytes: Vec<u8>) -> Self {
-        let path = out.map(|out| out.with_file_name(free_stem(spec, out)).with_added_extension("csv"));
-        Self { path: path.unwrap_or_default(), content: Content::Made(bytes) }
+        let path = |stem: Stem| {
+            out.map(|out| out.with_file_name(stem(spec, out)).with_added_extension("csv")).unwrap_or_default()
+        };
+        Self { path: path(free_stem), private_path: path(JoinSpec::private_stem), content: Content::Made(bytes) }
+    }
+
+    /// The sides of a split cannot share the usual name.
+    pub fn make_private(&mut self) {
+        self.path.clone_from(&self.private_path);
     }
 
     pub fn write(&self, out: &mut dyn Write) -> Result<()> {
@@ -71,8 +82,9 @@ pub fn needed<'j>(review: &'j Snapshot, rows: &[Row], out: Option<&Path>) -> Res
                 Ok(())
             })?;
         }
-        let path = out.map(|out| path_beside(out, join)).unwrap_or_default();
-        companions.push(Companion { path, content: Content::Copied { join, rows: used, changes } });
+        let stems: [Stem; 2] = [free_stem, JoinSpec::private_stem];
+        let [path, private_path] = stems.map(|stem| out.map(|out| path_beside(out, join, stem)).unwrap_or_default());
+        companions.push(Companion { path, private_path, content: Content::Copied { join, rows: used, changes } });
     }
     Ok(companions)
 }
@@ -82,10 +94,10 @@ fn free_stem(spec: &JoinSpec, out: &Path) -> String {
     spec.expected_stem(out).filter(|_| spec.locate(out).is_none()).unwrap_or_else(|| spec.private_stem(out))
 }
 
-fn path_beside(out: &Path, join: &Join) -> PathBuf {
+fn path_beside(out: &Path, join: &Join, stem: Stem) -> PathBuf {
     let original = &join.table.input.path;
     let stem = match &join.spec {
-        Some(spec) => free_stem(spec, out),
+        Some(spec) => stem(spec, out),
         None => format!(
             "{}.{}",
             out.file_stem().unwrap_or_default().display(),

@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use super::Format;
+use super::review_columns::ReviewColumns;
 use super::rows::{added_columns, all_changed_cells, changed_cells};
 use crate::dataset::Row;
 use crate::error::Result;
@@ -15,7 +16,14 @@ use crate::review::Snapshot;
 type Members<'m> = [(&'m str, &'m Value<'m>)];
 type WriteRow<'w> = dyn Fn(&mut Vec<u8>, Row, &Members) -> Result<()> + Sync + 'w;
 
-pub fn write(review: &Snapshot, rows: &[Row], format: Format, out: &mut dyn Write, progress: &Progress) -> Result<()> {
+pub fn write(
+    review: &Snapshot,
+    rows: &[Row],
+    format: Format,
+    added: Option<&ReviewColumns>,
+    out: &mut dyn Write,
+    progress: &Progress,
+) -> Result<()> {
     let mut write_rows = |opening: &[u8], closing: &[u8], write_row: &WriteRow| {
         out.write_all(opening)?;
         let in_chunk = |chunk: &[Row]| {
@@ -26,7 +34,7 @@ pub fn write(review: &Snapshot, rows: &[Row], format: Format, out: &mut dyn Writ
                     .map(|place| place.length as usize + 128)
                     .sum(),
             );
-            each_reviewed_row(review, chunk, |row, members| write_row(&mut bytes, row, members))?;
+            each_reviewed_row(review, chunk, added, |row, members| write_row(&mut bytes, row, members))?;
             Ok(bytes)
         };
         review.in_chunks(rows, progress, in_chunk, |bytes| Ok(out.write_all(&bytes)?))?;
@@ -35,7 +43,7 @@ pub fn write(review: &Snapshot, rows: &[Row], format: Format, out: &mut dyn Writ
     match format {
         Format::Csv | Format::Tsv => {
             let dialect = Dialect::new(if format == Format::Tsv { b'\t' } else { b',' });
-            let columns = columns(review, rows, progress)?;
+            let columns = columns(review, rows, added, progress)?;
             let mut header = Vec::new();
             dialect.write_row(&mut header, columns.iter().map(String::as_str));
             write_rows(&header, b"", &|bytes, _, members| {
@@ -47,8 +55,8 @@ pub fn write(review: &Snapshot, rows: &[Row], format: Format, out: &mut dyn Writ
             })
         }
         Format::Parquet | Format::Xlsx => {
-            let as_lines = |lines: &mut dyn Write| write(review, rows, Format::Jsonl, lines, progress);
-            let gathered = Rows::gather(columns(review, rows, progress)?, as_lines)?;
+            let as_lines = |lines: &mut dyn Write| write(review, rows, Format::Jsonl, added, lines, progress);
+            let gathered = Rows::gather(columns(review, rows, added, progress)?, as_lines)?;
             super::typed::write(format, &gathered, review.dataset.table.input.origin(), out)
         }
         Format::Json => write_rows(b"[", b"\n]\n", &|bytes, row, members| {
@@ -62,15 +70,21 @@ pub fn write(review: &Snapshot, rows: &[Row], format: Format, out: &mut dyn Writ
     }
 }
 
-fn columns(review: &Snapshot, rows: &[Row], progress: &Progress) -> Result<Vec<String>> {
+fn columns(review: &Snapshot, rows: &[Row], added: Option<&ReviewColumns>, progress: &Progress) -> Result<Vec<String>> {
     let joined = review.dataset.joins.iter().flat_map(|join| &join.columns);
     let mut columns: Vec<String> = review.index.columns.iter().chain(joined).cloned().collect();
     columns.extend(added_columns(all_changed_cells(review, rows, progress)?.iter().map(|(_, cells)| cells), &columns));
+    columns.extend(added.into_iter().flat_map(|added| added.names.clone()));
     Ok(columns)
 }
 
 /// Hands over each row's columns as reviewed: its own, then joined ones, then any that it gains.
-fn each_reviewed_row(review: &Snapshot, rows: &[Row], mut each: impl FnMut(Row, &Members) -> Result<()>) -> Result<()> {
+fn each_reviewed_row(
+    review: &Snapshot,
+    rows: &[Row],
+    added: Option<&ReviewColumns>,
+    mut each: impl FnMut(Row, &Members) -> Result<()>,
+) -> Result<()> {
     let (dataset, schema) = (&review.dataset, review.schema());
     let chats = schema.fields.iter().filter(|field| field.encoding == Encoding::Messages).map(|field| &*field.column);
     let span_lists = schema
@@ -82,7 +96,8 @@ fn each_reviewed_row(review: &Snapshot, rows: &[Row], mut each: impl FnMut(Row, 
     review.read_rows(rows, |raw| {
         let record = dataset.decode(raw.bytes)?;
         let joined = dataset.joined_values(raw.row, &record)?.values;
-        let changed = changed_cells(review, raw.row, &record)?;
+        let mut changed = changed_cells(review, raw.row, &record)?;
+        changed.extend(added.into_iter().flat_map(|added| added.cells(review, raw.row)));
         let own = record.cells.iter().map(|cell| (&*cell.name, &cell.value));
         let mut members: Vec<(&str, &Value)> = own.chain(joined.iter().map(|(name, value)| (*name, value))).collect();
         for (name, value) in &changed {

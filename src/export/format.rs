@@ -6,6 +6,7 @@ use crate::format::delimited::Dialect;
 use crate::format::json::Shape;
 use crate::format::tools::Tool;
 use crate::format::{Container, Origin, Table};
+use crate::model::Status;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -21,6 +22,18 @@ pub enum Format {
     Parquet,
     /// An Excel workbook
     Xlsx,
+    /// OpenAI's chat messages, for fine-tuning
+    Messages,
+    /// Alpaca's instruction, input and output, for fine-tuning
+    Alpaca,
+    /// ShareGPT's conversations, for fine-tuning
+    Sharegpt,
+    /// OpenGPT's CSV with marker tokens, for fine-tuning
+    Opengpt,
+    /// Prompt, chosen and rejected, from edits, regenerations and preferences
+    Dpo,
+    /// Prompt, completion and label, from accepted and rejected items
+    Kto,
     /// NBME's train.csv, with its notes and features beside it
     Nbme,
     /// NBME's id,location
@@ -44,6 +57,15 @@ impl Format {
         clap::ValueEnum::to_possible_value(&self).map_or_else(String::new, |value| value.get_name().to_owned())
     }
 
+    /// The statuses that are exported unless a query names others.
+    pub fn scope(format: Option<Self>) -> &'static [Status] {
+        if format == Some(Self::Kto) { &[Status::Accepted, Status::Rejected] } else { &[Status::Accepted] }
+    }
+
+    pub(super) fn is_for_training(self) -> bool {
+        matches!(self, Self::Messages | Self::Alpaca | Self::Sharegpt | Self::Opengpt | Self::Dpo | Self::Kto)
+    }
+
     pub fn about(self) -> String {
         let value = clap::ValueEnum::to_possible_value(&self);
         value.and_then(|value| value.get_help().map(ToString::to_string)).unwrap_or_default()
@@ -58,7 +80,8 @@ impl Format {
             Self::Brat | Self::Conll => format!("reviewed.{}", self.name()),
             Self::Doccano => "doccano.jsonl".into(),
             Self::LabelStudio => "label-studio.json".into(),
-            Self::Nbme | Self::NbmeSubmission => format!("{}.csv", self.name()),
+            Self::Messages | Self::Alpaca | Self::Sharegpt | Self::Dpo | Self::Kto => format!("{}.jsonl", self.name()),
+            Self::Opengpt | Self::Nbme | Self::NbmeSubmission => format!("{}.csv", self.name()),
             Self::Spans | Self::Tokens => format!("{}.jsonl", self.name()),
         }
     }

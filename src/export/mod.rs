@@ -1,15 +1,20 @@
 //! Writing the reviewed set.
 
 mod as_input;
+mod bundle;
+mod card;
 mod companions;
 mod converted;
 mod destination;
 mod folder;
 mod format;
 mod layout;
+mod options;
 mod redacted;
 mod report;
+mod review_columns;
 mod rows;
+mod split;
 mod typed;
 
 use std::io::{IsTerminal, Write};
@@ -17,24 +22,29 @@ use std::path::{Path, PathBuf};
 
 pub use format::Format;
 pub use layout::{TokenOptions, Unfit};
+pub use options::{Direction, Options};
 pub use report::Report;
 
+use crate::checks::Checker;
 use crate::dataset::Row;
 use crate::error::{Error, Result};
-use crate::model::Status;
 use crate::progress::Progress;
 use crate::query::Query;
 use crate::review::Snapshot;
-use destination::Guard;
+use destination::{Guard, Staged};
 use layout::Rendered;
+use review_columns::ReviewColumns;
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Request {
     /// `None` writes to the stream given to [`export`].
     pub out: Option<PathBuf>,
     pub format: Option<Format>,
     pub tokens: TokenOptions,
     pub unfit: Unfit,
+    pub options: Options,
+    /// Finds the duplicates that a split keeps together.
+    pub checker: Checker,
     pub query: Query,
     /// The review file, which an export must not replace.
     pub review_path: PathBuf,
@@ -48,6 +58,8 @@ impl Request {
             format: None,
             tokens: TokenOptions::default(),
             unfit: Unfit::default(),
+            options: Options::default(),
+            checker: Checker::default(),
             query: Query::everything(),
             review_path,
         }
@@ -60,7 +72,7 @@ pub fn check_destination(review: &Snapshot, review_path: &Path, out: &Path) -> R
 }
 
 pub fn export(review: &Snapshot, request: &Request, stream: &mut dyn Write, progress: &Progress) -> Result<Report> {
-    let rows = review.select(&request.query, &[Status::Accepted], progress)?;
+    let rows = review.select(&request.query, Format::scope(request.format), progress)?;
     export_rows(review, request, rows, stream, progress)
 }
 
@@ -68,12 +80,29 @@ pub fn export(review: &Snapshot, request: &Request, stream: &mut dyn Write, prog
 pub fn export_rows(
     review: &Snapshot,
     request: &Request,
-    mut rows: Vec<Row>,
+    rows: Vec<Row>,
     stream: &mut dyn Write,
     progress: &Progress,
 ) -> Result<Report> {
+    if request.options.split.is_some() || request.options.card {
+        return bundle::write(review, request, rows, progress);
+    }
+    let (report, files) = stage(review, request, rows, stream, progress)?;
+    // Nothing takes its place until everything is written.
+    files.into_iter().try_for_each(Staged::commit).map(|()| report)
+}
+
+/// Writes to the stream, or to files that are not yet in their place.
+fn stage(
+    review: &Snapshot,
+    request: &Request,
+    mut rows: Vec<Row>,
+    stream: &mut dyn Write,
+    progress: &Progress,
+) -> Result<(Report, Vec<Staged>)> {
     let table = &review.dataset.table;
     let conversion = Format::conversion(table, request.format, request.out.as_deref());
+    let conversion = conversion.or(request.options.with_review.then(|| Format::of(table)));
     if conversion.is_some() || table.input.is_spooled() {
         rows.retain(|&row| !review.is_unreadable(row));
     }
@@ -83,27 +112,34 @@ pub fn export_rows(
         rows.retain(|&row| !review.is_unreadable(row) || is_clean(row));
     }
     let format = conversion.unwrap_or(Format::of(table));
+    request.options.check(format)?;
     let layout = layout::of(format, review, request)?;
-    let render = |layout| Rendered::new(layout, format, request.unfit, review, &rows, progress);
+    let added =
+        request.options.with_review.then(|| ReviewColumns::new(review, format, layout.is_none())).transpose()?;
+    let render = |layout| Rendered::new(layout, format, request.unfit, added.as_ref(), review, &rows, progress);
     let mut rendered = layout.as_deref().map(render).transpose()?;
     let rows = rendered.as_ref().map_or(rows, |rendered| rendered.rows.clone());
-    let companions = match (&layout, conversion) {
+    let mut companions = match (&layout, conversion) {
         (Some(layout), _) => layout.companions(review, &rows, request.out.as_deref())?,
         (None, None) => companions::needed(review, &rows, request.out.as_deref())?,
         (None, Some(_)) => Vec::new(),
     };
+    if request.options.split.is_some() {
+        companions.iter_mut().for_each(companions::Companion::make_private);
+    }
     let mut guard = Guard::new(review, &request.review_path);
     request.tokens.tokenizer.iter().for_each(|path| guard.protect(path, "the tokenizer"));
     let mut report = Report::new(review, &rows, format, request.out.clone())?;
     report.remarks.extend(rendered.iter().flat_map(|rendered| rendered.remarks.clone()));
     if let Some(rendered) = rendered.as_mut().filter(|_| format == Format::Brat) {
-        return rendered.unpack(&table.input, request.out.as_deref()).map(|()| report);
+        return rendered.unpack(&table.input, request.out.as_deref()).map(|()| (report, Vec::new()));
     }
     let mut write = |out: &mut dyn Write| match (&mut rendered, conversion) {
         (Some(rendered), _) => typed::layout(format, request.out.as_deref(), out, |out| rendered.write(out)),
         (None, None) => as_input::write(review, &rows, out, progress),
-        (None, Some(format)) => converted::write(review, &rows, format, out, progress),
+        (None, Some(format)) => converted::write(review, &rows, format, added.as_ref(), out, progress),
     };
+    let mut files = Vec::new();
     match &request.out {
         None if format.is_binary() && std::io::stdout().is_terminal() => {
             return Err(Error::usage(format!("{} is not text, so it cannot go to a terminal", format.name()))
@@ -121,15 +157,12 @@ pub fn export_rows(
             .hint("name the output with -o FILE, or use --format jsonl, which holds the joined text in each row"));
         }
         Some(out) => {
-            let mut files = Vec::new();
             for companion in &companions {
                 files.push(guard.stage(&companion.path, |out| companion.write(out))?);
                 report.companions.push(companion.path.clone());
             }
             files.push(guard.stage(out, write)?);
-            // Nothing takes its place until everything is written.
-            files.into_iter().try_for_each(destination::Staged::commit)?;
         }
     }
-    Ok(report)
+    Ok((report, files))
 }

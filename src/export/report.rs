@@ -12,8 +12,9 @@ use crate::text::phrase::{counted, number};
 
 #[derive(Clone, Debug)]
 pub struct Report {
-    format: Format,
-    out: Option<PathBuf>,
+    pub(super) format: Format,
+    pub(super) out: Vec<PathBuf>,
+    pub(super) rows: Vec<Row>,
     pub(super) companions: Vec<PathBuf>,
     /// What the format has to say.
     pub(super) remarks: Vec<String>,
@@ -37,7 +38,8 @@ impl Report {
         })?;
         Ok(Self {
             format,
-            out,
+            out: Vec::from_iter(out),
+            rows: rows.to_vec(),
             companions: Vec::new(),
             remarks: Vec::new(),
             written: review.counts_of(rows),
@@ -64,7 +66,8 @@ impl Report {
         let details = not_accepted
             .chain([some(self.edited, "edited"), some(self.with_new_spans, "with changed spans")])
             .flatten();
-        let place = self.out.as_ref().map_or(String::new(), |out| format!(" to {}", out.display()));
+        let paths: Vec<_> = self.out.iter().map(|out| out.to_string_lossy()).collect();
+        let place = if paths.is_empty() { String::new() } else { format!(" to {}", paths.join(", ")) };
         let mut lines = vec![format!(
             "wrote {}{place} as {}{}",
             counted(self.written.items, "item"),

@@ -79,6 +79,12 @@ impl Snapshot {
         self.answers(row).is_some_and(Answers::is_edited)
     }
 
+    /// Those who have a standing answer on the item.
+    pub fn reviewers_of(&self, row: Row) -> impl Iterator<Item = &str> {
+        let id = self.id(row);
+        self.history.by_reviewer().iter().filter(move |(_, ids)| ids.contains(id)).map(|(name, _)| name.as_str())
+    }
+
     pub fn is_unreadable(&self, row: Row) -> bool {
         self.index.unreadable.contains_key(&row)
     }

@@ -34,4 +34,5 @@ mod span_export;
 mod span_formats;
 mod terminal;
 mod token_export;
+mod training;
 mod writing_by_hand;

@@ -93,7 +93,7 @@ fn the_reviewer_asks_for_a_format_and_a_tokenizer() {
     let sandbox = with_tokenizer(Sandbox::with_notes());
     let mut terminal = sandbox.open("train.csv");
     terminal.wait_for("Sister had DVT");
-    terminal.press("a:export-as<enter>").wait_for("nbme-submission");
+    terminal.press("a:export-as<enter>").wait_for("Export as");
     terminal.press("tokens<enter>").wait_for("Tokenizer file");
     terminal.press("<enter>").wait_for("train.tokens.jsonl");
     terminal.press("<enter>").wait_for("wrote 1 item");

@@ -1,8 +1,17 @@
 //! Formats with a layout of their own, written item by item. Each is one file that implements [`Layout`].
 
+mod alpaca;
+mod conversation;
+mod dpo;
 mod findings;
+mod judged;
+mod kto;
+mod message;
+mod messages;
 mod nbme;
 mod nbme_submission;
+mod opengpt;
+mod sharegpt;
 mod spans;
 mod tokens;
 mod tools;
@@ -18,14 +27,17 @@ pub use tokens::TokenOptions;
 
 use super::companions::Companion;
 use super::folder::Folder;
+use super::review_columns::ReviewColumns;
 use super::{Format, Request};
 use crate::dataset::Row;
 use crate::error::Result;
-use crate::format::{Input, Value};
+use crate::format::{Input, Record, Value};
 use crate::model::Item;
 use crate::progress::Progress;
 use crate::review::Snapshot;
+use conversation::Reader;
 use findings::{Finding, Findings};
+use judged::Judged;
 
 /// More than this waits in a temporary file that has no name.
 const LARGEST_IN_MEMORY: usize = 64 << 20;
@@ -67,6 +79,12 @@ pub trait Layout: Sync {
 pub fn of(format: Format, review: &Snapshot, request: &Request) -> Result<Option<Box<dyn Layout>>> {
     Ok(Some(match format {
         Format::Csv | Format::Tsv | Format::Jsonl | Format::Json | Format::Parquet | Format::Xlsx => return Ok(None),
+        Format::Messages => Box::new(messages::Messages(Reader::new(review, &request.options)?)),
+        Format::Alpaca => Box::new(alpaca::Alpaca(Reader::new(review, &request.options)?)),
+        Format::Sharegpt => Box::new(sharegpt::ShareGpt(Reader::new(review, &request.options)?)),
+        Format::Opengpt => Box::new(opengpt::OpenGpt(Reader::new(review, &request.options)?)),
+        Format::Dpo => Box::new(dpo::Dpo(Judged::new(review, &request.options)?)),
+        Format::Kto => Box::new(kto::Kto(Judged::new(review, &request.options)?)),
         Format::Nbme => Box::new(nbme::Train::new(review)?),
         Format::NbmeSubmission => Box::new(nbme_submission::Submission::new(review)?),
         Format::Spans => Box::new(spans::Spans::new(review)?),
@@ -84,6 +102,8 @@ pub struct Entry<'e> {
     /// As the file writes it, or else the item's number.
     pub id: Value<'e>,
     pub item: Item,
+    /// The row as the file has it, with no edit or redaction.
+    pub record: &'e Record<'e>,
 }
 
 impl Entry<'_> {
@@ -111,6 +131,7 @@ impl Rendered {
         layout: &dyn Layout,
         format: Format,
         unfit: Unfit,
+        added: Option<&ReviewColumns>,
         review: &Snapshot,
         rows: &[Row],
         progress: &Progress,
@@ -118,12 +139,13 @@ impl Rendered {
         let mut opening = Vec::new();
         layout.opening(&mut opening);
         let mut bytes = BufWriter::with_capacity(128 << 10, SpooledTempFile::new(LARGEST_IN_MEMORY));
+        added.inspect(|added| added.extend_header(&mut opening));
         bytes.write_all(&opening)?;
         let (mut findings, mut written) = (Findings::default(), Vec::new());
         review.in_chunks(
             rows,
             progress,
-            |chunk| render_chunk(layout, unfit, review, chunk),
+            |chunk| render_chunk(layout, unfit, added, review, chunk),
             |(part, rows, found)| {
                 findings.merge(found);
                 for (row, at) in rows {
@@ -159,6 +181,7 @@ type Placed = (Row, crate::text::ByteRange);
 fn render_chunk(
     layout: &dyn Layout,
     unfit: Unfit,
+    added: Option<&ReviewColumns>,
     review: &Snapshot,
     rows: &[Row],
 ) -> Result<(Vec<u8>, Vec<Placed>, Findings)> {
@@ -171,11 +194,15 @@ fn render_chunk(
             });
         let id = written.or_else(|| item.id_or_feature_id().map(|id| Value::Text(id.into())));
         let id = id.unwrap_or_else(|| Value::Json((raw.row + 1).to_string().into()));
-        let entry = Entry { review, row: raw.row, id, item };
+        let entry = Entry { review, row: raw.row, id, item, record: &record };
         let (start, mut found) = (bytes.len(), Findings::default());
         match entry.item.lacks_content() && !layout.takes_faulty(&entry.item) {
             true => found.add(&LACKS_CONTENT, 1, entry.row),
             false => layout.write(&entry, &mut bytes, &mut found)?,
+        }
+        if let Some(added) = added {
+            let extended = added.extend_item(review, entry.row, bytes.split_off(start))?;
+            bytes.extend(extended);
         }
         if found.settle(unfit) {
             written_rows.push((entry.row, start..bytes.len()))

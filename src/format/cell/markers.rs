@@ -51,6 +51,13 @@ fn turns(cell: &str) -> Vec<Turn<'_>> {
     turns
 }
 
+/// The text with each marker's bars taken out, as in `<user>`, and how many there were.
+pub fn without_markers(text: &str) -> (String, usize) {
+    let edits: Vec<_> = markers(text).map(|(at, name)| (at, format!("<{name}>"))).collect();
+    let count = edits.len();
+    (splice(text, edits), count)
+}
+
 pub fn starts_a_chat(cell: &str) -> bool {
     markers(cell).next().is_some_and(|(at, name)| SPEAKERS.contains(&name) && cell[..at.start].trim().is_empty())
 }

@@ -101,6 +101,11 @@ pub fn read(cell: &str) -> Result<Vec<Spoken>> {
     messages.map(|message| message.map(|Message { speaker, text, .. }| Spoken { speaker, text })).collect()
 }
 
+/// One turn's JSON, made to show this text.
+pub fn rewrite_message(raw: &str, text: &str) -> Result<String> {
+    Message::read(raw).map(|message| if message.text == text { raw.into() } else { message.with_text(text) })
+}
+
 pub fn write(cell: &str, texts: &[&Text]) -> Result<String> {
     let kept = std::iter::zip(each_message(cell)?, texts).filter(|(_, text)| !text.removed);
     let written = kept

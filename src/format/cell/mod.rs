@@ -8,7 +8,8 @@ mod span_list;
 mod tag_list;
 
 pub use locations::{read_fragments, read_locations, write_fragments, write_locations};
-pub use markers::UNMARKED;
+pub use markers::{UNMARKED, without_markers};
+pub use messages::rewrite_message;
 pub use span_list::{read_span_list, span_shape, write_span_list};
 pub use tag_list::{tags_in, with_tag_toggled};
 

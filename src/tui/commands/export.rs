@@ -2,11 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::ValueEnum;
+use clap::{Parser, ValueEnum};
 
 use crate::error::{Error, Result};
-use crate::export::{self, Format, Request, TokenOptions};
-use crate::model::Status;
+use crate::export::{self, Format, Options, Request, TokenOptions, Unfit};
 use crate::tui::app::{App, Mode};
 use crate::tui::command::{Context, Topic, command};
 use crate::tui::dialog::{Choice, Confirm, Picker, Prompt};
@@ -25,7 +24,12 @@ pub const EXPORTING: Topic = Topic {
             ask(app, Wish { view_only: true, ..Wish::default() })
         })
         .on_whole_view(),
-        command("export-as", "", "pick a format, such as spans or tokens, then export", pick_format).on_whole_view(),
+        command("export-as", "", "pick a format, such as spans or tokens, then export", |app| {
+            pick_format(app, Flags::default())
+        })
+        .on_whole_view(),
+        command("export-with", "", "the same, after flags such as --split 80/10/10 or --unfit skip", ask_for_flags)
+            .on_whole_view(),
     ],
 };
 
@@ -34,28 +38,53 @@ struct Wish {
     view_only: bool,
     format: Option<Format>,
     tokens: TokenOptions,
+    flags: Flags,
 }
 
-fn pick_format(app: &mut App) -> Result<()> {
+#[derive(Default, Parser)]
+#[command(no_binary_name = true, disable_help_flag = true)]
+struct Flags {
+    #[arg(long, default_value = "refuse")]
+    unfit: Unfit,
+    #[command(flatten)]
+    options: Options,
+}
+
+fn ask_for_flags(app: &mut App) -> Result<()> {
+    app.mode = Mode::Prompt(Prompt {
+        label: "Export flags",
+        editor: Editor::suggesting("--split 80/10/10 --card"),
+        then: Box::new(|app, typed| {
+            let flags = Flags::try_parse_from(typed.split_whitespace()).map_err(|error| {
+                Error::usage(error.to_string().lines().next().unwrap_or("").trim_start_matches("error: "))
+                    .hint("curate export --help describes the flags")
+            })?;
+            pick_format(app, flags)
+        }),
+    });
+    Ok(())
+}
+
+fn pick_format(app: &mut App, flags: Flags) -> Result<()> {
     let choice = |format: &Format| Choice { name: format.name(), detail: format.about(), ..Choice::default() };
     let choices = Format::value_variants().iter().map(choice).collect();
-    let then = |app: &mut App, name: String| match Format::from_str(&name, false).map_err(Error::new)? {
-        Format::Tokens => ask_for_tokenizer(app),
-        format => ask(app, Wish { format: Some(format), ..Wish::default() }),
+    let then = move |app: &mut App, name: String| match Format::from_str(&name, false).map_err(Error::new)? {
+        Format::Tokens => ask_for_tokenizer(app, flags),
+        format => ask(app, Wish { format: Some(format), flags, ..Wish::default() }),
     };
     app.mode = Mode::Pick(Picker::new("Export as", choices, |_| None, Box::new(then)));
     Ok(())
 }
 
-fn ask_for_tokenizer(app: &mut App) -> Result<()> {
+fn ask_for_tokenizer(app: &mut App, flags: Flags) -> Result<()> {
     app.mode = Mode::Prompt(Prompt {
         label: "Tokenizer file",
         editor: Editor::suggesting("tokenizer.json"),
-        then: Box::new(|app, typed| {
+        then: Box::new(move |app, typed| {
             let path = app.settings.expand_home(typed.trim());
             path.metadata().map_err(|error| Error::file("read", &path, error))?;
             let tokens = TokenOptions { tokenizer: Some(path), ..TokenOptions::default() };
-            ask(app, Wish { format: Some(Format::Tokens), tokens, ..Wish::default() })
+            ask(app, Wish { format: Some(Format::Tokens), tokens, flags, ..Wish::default() })
         }),
     });
     Ok(())
@@ -84,14 +113,15 @@ fn ask(app: &mut App, wish: Wish) -> Result<()> {
                 return Err(Error::new("the export needs a file name").hint("type one such as reviewed.jsonl"));
             }
             export::check_destination(&app.review, &app.review.options().review_path(), &out)?;
-            match Path::exists(&out) {
-                true => {
-                    let question = format!("{} exists. Replace it?", out.display());
+            let paths = wish.flags.options.split.as_ref().map_or(vec![out.clone()], |shares| shares.paths(&out));
+            match paths.iter().find(|path| Path::exists(path)) {
+                Some(existing) => {
+                    let question = format!("{} exists. Replace it?", existing.display());
                     app.mode =
                         Mode::Confirm(Confirm { question, then: Box::new(move |app, ()| start(app, out, wish)) });
                     Ok(())
                 }
-                false => start(app, out, wish),
+                None => start(app, out, wish),
             }
         }),
     });
@@ -101,13 +131,17 @@ fn ask(app: &mut App, wish: Wish) -> Result<()> {
 fn start(app: &mut App, out: PathBuf, wish: Wish) -> Result<()> {
     let review = app.review.snapshot();
     let is_wanted = |&row: &_| {
-        review.verdict(row).status == Status::Accepted && (!wish.view_only || app.view.position(row).is_some())
+        Format::scope(wish.format).contains(&review.verdict(row).status)
+            && (!wish.view_only || app.view.position(row).is_some())
     };
     let rows = review.rows().filter(is_wanted).collect();
     let request = Request {
         out: Some(out),
         format: wish.format,
         tokens: wish.tokens,
+        unfit: wish.flags.unfit,
+        options: wish.flags.options,
+        checker: app.checker.clone(),
         ..Request::new(app.review.options().review_path())
     };
     app.jobs.start(
