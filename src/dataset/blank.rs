@@ -8,6 +8,9 @@ use crate::format::delimited::Dialect;
 use crate::format::{Record, json};
 use crate::model::Encoding;
 
+/// Far above the ids of rows that may yet be appended to the file.
+const FIRST_NUMERIC_ID: usize = 1_000_000_001;
+
 impl Dataset {
     /// A row with empty texts, as a JSON object. It has the source of the row it is written `beside`.
     pub fn blank_row(&self, index: &Index, beside: Option<&Record>) -> Result<String> {
@@ -21,8 +24,9 @@ impl Dataset {
             let is_number = self.sample.mostly(column, |id| id.parse::<f64>().is_ok());
             let id = |number: usize| if is_number { number.to_string() } else { format!("added-{number}") };
             let taken: foldhash::HashSet<u64> = index.links.iter().copied().collect();
-            let number =
-                (index.len() + 1..).find(|&number| !taken.contains(&identity::of_key(&id(number)))).unwrap_or_default();
+            let number = (if is_number { FIRST_NUMERIC_ID } else { 1 } + index.added.len()..)
+                .find(|&number| !taken.contains(&identity::of_key(&id(number))))
+                .unwrap_or_default();
             row.insert(
                 column.clone(),
                 if is_number && self.sample.is_unquoted(column) { json!(number) } else { json!(id(number)) },

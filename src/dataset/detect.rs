@@ -117,7 +117,9 @@ fn fits(preset: &Preset, own: &Sample, with_given: &Sample, mapping: &Mapping) -
             .is_none_or(|spans| spans.locations.is_some() || span_list(&spans.list, &spans.shapes, own).is_some())
         && !preset.only_when_named
         && class::fits(preset, with_given, mapping)
-        && fields(preset, &promised, &mapping.columns).is_ok()
+        && fields(preset, &promised, &mapping.columns).is_ok_and(|fields| {
+            preset.compare.is_none() || fields.iter().filter(|field| field.role == Role::Response).count() == 2
+        })
 }
 
 /// The texts to show, or the one that the preset needs and the file lacks.

@@ -17,10 +17,16 @@ pub fn of_key(value: &str) -> u64 {
     xxh3_64(plain_number(value.trim()).as_bytes())
 }
 
+/// A nameless column that holds anything but whole numbers is data after all.
+fn is_content(cell: &Cell) -> bool {
+    let value = cell.value.as_str();
+    !value.is_empty() && !(is_row_number(&cell.name) && value.bytes().all(|byte| byte.is_ascii_digit()))
+}
+
 /// Cells add up, so a joined cell counts the same as it would in the row itself.
 pub fn of_cells<'c>(cells: impl IntoIterator<Item = &'c Cell<'c>>) -> Result<u64> {
     let mut sum = 0u64;
-    for cell in cells.into_iter().filter(|cell| !is_row_number(&cell.name) && !cell.value.as_str().is_empty()) {
+    for cell in cells.into_iter().filter(|cell| is_content(cell)) {
         let name = xxh3_64(cell.name.as_bytes());
         sum = sum.wrapping_add(match &cell.value {
             Value::Json(raw) if raw.starts_with(['[', '{']) => {
@@ -65,6 +71,7 @@ mod tests {
         let row = r#"{"id": "007", "m": [{"a": "é", "b": 1}]}"#;
         assert_eq!(hash(row), hash(r#"{"m":[{"b":1,"a":"\u00e9"}],"id":7,"Unnamed: 0":3,"x":null}"#));
         assert_ne!(hash(row), hash(r#"{"id": "007", "m": [{"a": 1, "b": "é"}]}"#));
+        assert_ne!(hash(r#"{"Unnamed: 1":"good"}"#), hash(r#"{"Unnamed: 1":"bad"}"#));
         assert_ne!(hash(r#"{"a":"x","b":"y"}"#), hash(r#"{"a":"y","b":"x"}"#));
     }
 }

@@ -117,6 +117,11 @@ fn changes(review: &Snapshot, rows: &[Row], join: usize) -> Result<BTreeMap<Row,
     let mut by_item = BTreeMap::from_iter(all_changed_cells(review, &edited, &Progress::default())?);
     by_item.values_mut().for_each(|cells| cells.retain(|(name, _)| columns.contains(name)));
     by_item.retain(|_, cells| !cells.is_empty());
+    if let Some(row) = by_item.keys().find(|&&row| review.index.joined_row(row, join).is_none()) {
+        let name = review.dataset.joins[join].table.input.name();
+        return Err(Error::new(format!("item {} has an answer for {name}, which has no row for it", row + 1))
+            .hint("export with --format jsonl, which holds the joined columns in each row"));
+    }
     let changes: BTreeMap<Row, Cells> =
         by_item.iter().filter_map(|(&row, cells)| Some((review.index.joined_row(row, join)?, cells.clone()))).collect();
     // A row added to the file after its note was edited still has offsets into the old text.

@@ -28,6 +28,18 @@ pub struct Report {
     unreadable_left_out: usize,
 }
 
+/// A table takes bad spans along as they are. The other formats say what they did with them.
+fn remark_on_problems(review: &Snapshot, rows: &[Row], format: Format) -> Result<Option<String>> {
+    if !review.schema().asks_spans || !matches!(format, Format::Csv | Format::Tsv | Format::Jsonl | Format::Json) {
+        return Ok(None);
+    }
+    let faulty =
+        review.map_items(rows, &Progress::default(), |row, item| (!item.all_problems().is_empty()).then_some(row))?;
+    let count = counted(faulty.len(), "item");
+    Ok((!faulty.is_empty())
+        .then(|| format!("wrote {count} with a problem, such as a span that does not fit: see has:problem")))
+}
+
 impl Report {
     pub(super) fn new(review: &Snapshot, rows: &[Row], format: Format, out: Option<PathBuf>) -> Result<Self> {
         let is_written = |row: &Row| rows.binary_search(row).is_ok();
@@ -41,7 +53,7 @@ impl Report {
             out: Vec::from_iter(out),
             rows: rows.to_vec(),
             companions: Vec::new(),
-            remarks: Vec::new(),
+            remarks: Vec::from_iter(remark_on_problems(review, rows, format)?),
             written: review.counts_of(rows),
             all: review.counts(),
             edited: edited.len(),

@@ -90,7 +90,15 @@ impl Output {
         let whole = |rows: &[(String, usize)]| rows.last().map_or(body, |(_, end)| *end);
         let tail = &bytes[whole(&rows)..];
         let is_in_quotes = self.is_csv && !memchr::memchr_iter(b'"', tail).count().is_multiple_of(2);
-        if !tail.is_empty() && (is_in_quotes || !tail.ends_with(b"\n")) {
+        // A whole row that someone added by hand is not ours to cut.
+        let is_cut_short = match self.is_csv {
+            true => rows.is_empty() || tail.iter().take(16).all(u8::is_ascii_hexdigit),
+            false => {
+                std::iter::zip(tail, br#"{"id":""#).all(|(a, b)| a == b)
+                    && serde_json::from_slice::<Value>(tail).is_err()
+            }
+        };
+        if !tail.is_empty() && is_cut_short && (is_in_quotes || !tail.ends_with(b"\n")) {
             // A row starts with its request's key, as much of it as was written.
             let start = tail.strip_prefix(br#"{"id":""#).unwrap_or(if self.is_csv { tail } else { b"" });
             let is_same =

@@ -19,6 +19,9 @@ use crate::text::phrase::same_name;
 pub struct Vocabulary<'d> {
     pub columns: Vec<&'d str>,
     pub id: Option<&'d str>,
+    /// Those in use. Others may be named too, unless they look like slips for these.
+    pub tags: Vec<String>,
+    pub labels: Vec<String>,
     pub class: Option<&'d str>,
     /// The names of the preset's own checks.
     pub checks: Vec<&'d str>,
@@ -150,8 +153,8 @@ impl Term {
             return match (name.form, name.text.to_lowercase().as_str()) {
                 (Form::Bare, "is") => look_up(&value, "state", IS),
                 (Form::Bare, "has") => look_up(&value, "state", HAS),
-                (Form::Bare, "tag") => Ok(Self::Tag(value.text)),
-                (Form::Bare, "label") => Ok(Self::Label(value.text)),
+                (Form::Bare, "tag") => unless_a_slip(value, "tag", &vocabulary.tags).map(Self::Tag),
+                (Form::Bare, "label") => unless_a_slip(value, "label", &vocabulary.labels).map(Self::Label),
                 (Form::Bare, "opening") => Ok(Self::Opening(value.text.to_lowercase())),
                 (Form::Bare, "by") => Ok(Self::By(value.text)),
                 (Form::Bare, "check") => Ok(Self::Check { name: check(&value, vocabulary)?.into(), rows: None }),
@@ -176,6 +179,21 @@ impl Term {
 fn check<'d>(name: &Atom, vocabulary: &Vocabulary<'d>) -> Result<&'d str, QueryError> {
     let names = Check::ALL.iter().map(|check| check.name()).chain(vocabulary.checks.iter().copied());
     look_up(name, "check", &names.chain([Check::ANY]).map(|name| (name, name)).collect::<Vec<_>>())
+}
+
+/// `-tag:vage` would match every item.
+fn unless_a_slip(name: Atom, what: &str, known: &[String]) -> Result<String, QueryError> {
+    let could_slip =
+        name.form == Form::Bare && name.text.len() >= 4 && !name.text.contains(|c: char| c.is_ascii_digit());
+    let is_near = |known: &&String| strsim::osa_distance(&known.to_lowercase(), &name.text.to_lowercase()) == 1;
+    match known.iter().find(is_near).filter(|_| could_slip && known.iter().all(|known| !same_name(known, &name.text))) {
+        Some(meant) => Err(QueryError::new(
+            name.at,
+            format!("no item has the {what} \"{}\"", name.text),
+            format!("did you mean \"{meant}\"? If not, quote it"),
+        )),
+        None => Ok(name.text),
+    }
 }
 
 fn comparison(operator: &str) -> Comparison {

@@ -40,6 +40,7 @@ fn parse(source: &str) -> Result<Query, QueryError> {
     Query::parse(
         source,
         &Vocabulary {
+            tags: vec!["vague".into()],
             columns: vec!["id", "solution", "Reference Summary", "score"],
             id: Some("id"),
             ..Vocabulary::default()
@@ -130,6 +131,7 @@ fn a_mistake_is_pointed_at_with_the_nearest_name() {
         error,
         "in the query: unknown column \"solutoin\"\n    insulin solutoin:x\n            ^^^^^^^^\n  hint: did you mean \"solution\"?"
     );
+    assert!(parse("-tag:vage").unwrap_err().hint.starts_with("did you mean \"vague\"?"));
     assert_eq!(parse("is:acepted").unwrap_err().hint, "did you mean \"accepted\"?");
     for source in ["(a", "a)", "a or", "\"a", "/(/", "score<", "words(response)", "()", "words(response)>x"] {
         assert!(parse(source).is_err(), "{source}");

@@ -29,7 +29,16 @@ impl Review {
         let key = fastrand::u64(..);
         self.act(|now| {
             let bytes = beside.map(|row| now.row_bytes(row)).transpose()?;
-            let record = bytes.as_ref().and_then(|bytes| now.dataset.decode(bytes).ok());
+            let mut record = bytes.as_ref().and_then(|bytes| now.dataset.decode(bytes).ok());
+            // The new item gets the source as corrected.
+            if let Some((record, item)) = record.as_mut().zip(beside.map(|row| now.item(row)).transpose()?) {
+                for cell in &mut record.cells {
+                    item.text(&cell.name)
+                        .filter(|text| text.is_edited())
+                        .into_iter()
+                        .for_each(|text| cell.value = cell.value.replaced(text.text.clone()));
+                }
+            }
             let change = Change::Item { key, row: now.dataset.blank_row(&now.index, record.as_ref())?, added: true };
             Ok(Action {
                 summary: format!("added item {}", number(now.index.len() + 1)),

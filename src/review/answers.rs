@@ -4,6 +4,7 @@ use super::{Done, Review, Snapshot};
 use crate::dataset::Row;
 use crate::error::{Error, Result};
 use crate::model::{Action, Change, Item, Origin, Span};
+use crate::text::Offsets;
 
 impl Snapshot {
     pub fn readable_item(&self, row: Row) -> Result<Item> {
@@ -104,6 +105,13 @@ impl Review {
                     || new.as_ref().is_some_and(|new| span.same_mark(new) && (span.recheck || span.quote != new.quote))
             };
             let item = now.readable_item(row)?;
+            let is_new_place = |new: &&Span| old.is_none_or(|old| old.ranges != new.ranges);
+            let fits = |new: &Span| {
+                item.text(&new.within).is_some_and(|text| new.problem(&Offsets::new(&text.text)).is_none())
+            };
+            if new.as_ref().filter(is_new_place).is_some_and(|new| !fits(new)) {
+                return Err(Error::new("another session has just changed this text").hint("mark the span again"));
+            }
             let mut changes = Vec::from_iter(now.span_change(row, &item, replaces, new.as_slice()));
             changes.extend(
                 new.as_ref()

@@ -14,7 +14,7 @@ use crate::error::Result;
 use crate::store::Store;
 
 const BOOKMARK: &str = "bookmark";
-const DRAFT: &str = "draft";
+const DRAFTS: &str = "drafts";
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Bookmark {
@@ -36,6 +36,8 @@ pub struct Draft {
     pub key: u64,
     pub name: Arc<str>,
     pub text: String,
+    /// The candidate that it is an edit of.
+    pub candidate: Option<usize>,
 }
 
 impl Review {
@@ -64,7 +66,7 @@ impl Review {
     }
 
     pub fn place(&self) -> Option<Row> {
-        self.bookmark.map(|bookmark| bookmark.row)
+        self.bookmark.map(|bookmark| bookmark.row).filter(|row| self.rows().contains(row))
     }
 
     pub fn cache_place(&self) {
@@ -76,11 +78,31 @@ impl Review {
         if self.is_started() { self.start() } else { Ok(()) }
     }
 
-    pub fn draft(&self) -> Result<Option<Draft>> {
-        Ok(self.store.as_ref().map(|store| store.setting::<Option<Draft>>(DRAFT)).transpose()?.flatten().flatten())
+    /// This reviewer's, the latest first.
+    pub fn drafts(&self) -> Result<Vec<Draft>> {
+        Ok(self
+            .store
+            .as_ref()
+            .map(|store| store.setting(&self.drafts_name()))
+            .transpose()?
+            .flatten()
+            .unwrap_or_default())
     }
 
-    pub fn set_draft(&mut self, draft: Option<Draft>) -> Result<()> {
-        if self.draft()? == draft { Ok(()) } else { self.transaction(|_, store| store.set_setting(DRAFT, &draft)) }
+    fn drafts_name(&self) -> String {
+        format!("{DRAFTS} {}", self.options.reviewer)
+    }
+
+    /// Sets or clears the draft of one text, and leaves those that other sessions are typing.
+    pub fn set_draft(&mut self, key: u64, name: &str, draft: Option<Draft>) -> Result<()> {
+        let is_it = |other: &Draft| other.key == key && &*other.name == name;
+        if self.drafts()?.into_iter().find(is_it) == draft {
+            return Ok(());
+        }
+        let setting = self.drafts_name();
+        self.transaction(|_, store| {
+            let others = store.setting::<Vec<Draft>>(&setting)?.into_iter().flatten().filter(|other| !is_it(other));
+            store.set_setting(&setting, &draft.into_iter().chain(others).collect::<Vec<_>>())
+        })
     }
 }

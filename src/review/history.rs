@@ -53,6 +53,10 @@ impl History {
         self.done.last().map(|entry| entry.sequence)
     }
 
+    pub fn author_to_undo(&self) -> Option<&str> {
+        self.done.last().map(|entry| entry.reviewer.as_str())
+    }
+
     pub fn to_redo(&self) -> Option<Sequence> {
         self.undone.last().map(|entry| entry.sequence)
     }

@@ -38,6 +38,8 @@ impl Snapshot {
             columns: self.columns().collect(),
             id: self.schema().id.as_deref(),
             class: self.schema().class.as_deref(),
+            tags: self.state.tags().keys().cloned().collect(),
+            labels: [self.labels(), self.classes()].concat(),
             checks: self.schema().checks.iter().map(|check| &*check.name).collect(),
         }
     }
@@ -180,7 +182,7 @@ impl Facts for RowFacts<'_> {
     }
 
     fn is_changed(&self) -> bool {
-        self.review.identities.earlier_versions(self.review.id(self.row)).next().is_some()
+        self.review.has_earlier_version(self.row)
     }
 
     fn is_unreadable(&self) -> bool {

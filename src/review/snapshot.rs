@@ -99,6 +99,10 @@ impl Snapshot {
         self.history.recent_verdicts.iter().copied()
     }
 
+    pub fn has_earlier_version(&self, row: Row) -> bool {
+        self.identities.earlier_versions(self.id(row)).next().is_some()
+    }
+
     pub fn drift(&self) -> Drift {
         self.identities.drift
     }

@@ -18,6 +18,8 @@ pub struct Batch {
     pub unreadable: usize,
     /// They have no class, or nobody has looked for their spans, so accepting would record "none" as a label.
     pub unanswered: usize,
+    /// Among the rows, those that were rejected before the file changed them.
+    once_rejected: usize,
     /// The review as it was then.
     version: i64,
     state: Arc<State>,
@@ -31,7 +33,10 @@ impl Batch {
             .filter(|(count, _)| *count > 0)
             .map(|(count, why)| format!("{} {why}", number(*count)))
             .collect();
-        (!parts.is_empty()).then(|| format!("skipped {}", parts.join(" and ")))
+        let skipped = (!parts.is_empty()).then(|| format!("skipped {}", parts.join(" and ")));
+        let included = (self.once_rejected > 0)
+            .then(|| format!("{} had been rejected before the file changed", number(self.once_rejected)));
+        skipped.into_iter().chain(included).reduce(|skipped, included| format!("{skipped}; {included}"))
     }
 }
 
@@ -54,7 +59,13 @@ impl Snapshot {
                 ((item.spans_answered || !asks_spans) && (item.class.is_some() || !asks_class)).then_some(row)
             })?;
         }
+        let was_rejected = |row: &&Row| {
+            self.has_earlier_version(**row)
+                && self.earlier(**row).is_some_and(|earlier| earlier.status == Status::Rejected)
+        };
+        let once_rejected = if status == Status::Accepted { rows.iter().filter(was_rejected).count() } else { 0 };
         Ok(Batch {
+            once_rejected,
             status,
             unreadable: all - readable,
             unanswered: readable - rows.len(),

@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use super::identities::Identities;
 use super::{Review, Snapshot};
 use crate::dataset::Row;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::model::{Action, Change};
 use crate::store::{Operation, OperationKind, Sequence, Store};
 
@@ -102,6 +102,14 @@ impl Review {
     /// Stores and applies the action that `plan` makes of the review as it then stands. `None` if it changes nothing.
     pub(super) fn act(&mut self, plan: impl Fn(&Snapshot) -> Result<Action>) -> Result<Option<Done>> {
         let plan = |now: &Snapshot| now.on_shown_text(plan(now)?);
+        // Rows mean what they did when the caller looked, unless another process has taken an added item back.
+        let added = self.index.keys[self.index.places.len()..].to_vec();
+        let plan =
+            |now: &Snapshot| match now.index.keys[now.index.places.len()..].starts_with(&added) {
+                true => plan(now),
+                false => Err(Error::new("another session has just removed an added item")
+                    .hint("nothing was changed; look again")),
+            };
         self.refresh()?;
         let planned = plan(&self.now)?;
         if planned.changes.is_empty() {
@@ -137,6 +145,11 @@ impl Review {
             self.load(true)?;
         }
         Ok(Some(Done { summary: operation.action.summary, row: operation.action.focus.and_then(|id| self.row(id)) }))
+    }
+
+    /// Who did what undo would take back, if that is someone else.
+    pub fn other_author_to_undo(&self) -> Option<&str> {
+        self.history.author_to_undo().filter(|author| *author != self.options.reviewer)
     }
 
     /// `None` if there is nothing to undo.

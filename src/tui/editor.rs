@@ -50,6 +50,10 @@ impl Editor {
         restore_line_ends(&self.original, &self.text)
     }
 
+    pub fn original(&self) -> &str {
+        &self.original
+    }
+
     pub fn is_modified(&self) -> bool {
         self.text != with_plain_line_ends(&self.original)
     }

@@ -57,6 +57,10 @@ impl App {
     }
 
     pub fn arrange(&mut self) -> Result<()> {
+        // Whatever was open belongs to an item that has gone, and must not land on another.
+        if self.page.as_ref().is_some_and(|page| self.review.index.keys.get(page.row as usize) != Some(&page.key)) {
+            (self.page, self.mode) = (None, Mode::Browse);
+        }
         self.follow_item_count();
         self.keep_survey_fresh();
         let row = self.row.filter(|_| !matches!(self.mode, Mode::Columns(_)));

@@ -137,8 +137,11 @@ impl App {
     fn press(&mut self, event: KeyEvent) -> Result<()> {
         self.key = event;
         let key = Key::from(event);
-        if matches!(self.mode, Mode::Browse) {
-            self.take_in_outside_changes()?;
+        let quits = command::bound_to(key, self.mode.contexts())
+            .is_some_and(|command| matches!(command.name, "quit" | "interrupt"));
+        if matches!(self.mode, Mode::Browse) && self.take_in_outside_changes()? && !quits {
+            self.warn("another session has just changed this item; look, then press the key again");
+            return Ok(());
         }
         self.message = None;
         if self.takes_character(key.character())? {

@@ -54,6 +54,17 @@ fn a_run_cut_off_at_any_point_is_finished_without_repeats() {
 }
 
 #[test]
+fn a_row_added_by_hand_is_not_taken_for_a_crash() {
+    let mock = Mock::replying(|_| TWO_PAIRS.into());
+    let sandbox = sandbox(&mock);
+    sandbox.run("generate qa --from docs.csv -o out.jsonl");
+    let grown = sandbox.read("out.jsonl") + r#"{"instruction": "Mine?", "solution": "Yes."}"#;
+    sandbox.write("out.jsonl", &grown);
+    sandbox.run("generate qa --from docs.csv -o out.jsonl --seed 2").says("3 requests for");
+    assert!(sandbox.read("out.jsonl").starts_with(&(grown + "\n")));
+}
+
+#[test]
 fn a_reply_that_cannot_be_parsed_is_kept_counted_and_asked_for_again() {
     let mock = Mock::scripted(["Sorry, no.", TWO_PAIRS].map(Response::openai));
     let sandbox = sandbox(&mock);

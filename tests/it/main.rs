@@ -35,4 +35,5 @@ mod span_formats;
 mod terminal;
 mod token_export;
 mod training;
+mod two_sessions;
 mod writing_by_hand;

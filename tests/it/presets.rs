@@ -22,6 +22,11 @@ fn each_kind_of_file_finds_its_preset() {
 }
 
 #[test]
+fn naming_the_response_keeps_the_detected_source() {
+    assert_eq!(Sandbox::with_pairs().stats("pairs.csv --response solution")["columns"][0]["role"], "source");
+}
+
+#[test]
 fn every_listed_preset_can_be_printed_and_used_as_a_file() {
     let sandbox = Sandbox::with("a.csv", "instruction,input,output\nq,,a\n");
     for line in sandbox.run("presets").stdout.lines() {

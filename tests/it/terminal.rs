@@ -24,14 +24,15 @@ fn a_killed_review_resumes_at_the_same_item_with_nothing_lost() {
 #[test]
 fn an_unsaved_edit_is_recovered_after_a_kill() {
     let sandbox = Sandbox::with_pairs();
-    let is_drafted =
-        |_: &Terminal| sandbox.review("pairs.csv").draft().unwrap().is_some_and(|draft| draft.text.ends_with("daily"));
+    let is_drafted = |_: &Terminal| {
+        sandbox.review("pairs.csv").drafts().unwrap().pop().is_some_and(|draft| draft.text.ends_with("daily"))
+    };
     sandbox.open("pairs.csv").press("je daily").wait_until("the draft", is_drafted).kill();
     assert!(!sandbox.list("pairs.csv")[1].edited);
 
     sandbox.open("pairs.csv").wait_for("recovered the edit").press("<c-s>").wait_for("edited solution").quit();
     assert_eq!(sandbox.list("pairs.csv")[1].text("solution"), "At most 8 tablets daily");
-    assert_eq!(sandbox.review("pairs.csv").draft().unwrap(), None);
+    assert_eq!(sandbox.review("pairs.csv").drafts().unwrap().pop(), None);
 }
 
 #[test]

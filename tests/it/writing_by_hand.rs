@@ -7,7 +7,8 @@ fn a_new_dataset_is_written_by_hand_in_any_format() {
         sandbox.run(&format!("new {name} --preset {preset}"));
         let empty = sandbox.read(name);
         let mut terminal = sandbox.open(name);
-        terminal.wait_for("Press o").press("oWhy, \"x\"?<c-s>Because.<c-s>aoHow?<c-s>So.<c-s>a").wait_for("2 ✓").quit();
+        terminal.wait_for("Press o").press("o<esc>").wait_for("added nothing").press("/<esc>").wait_for("Press o");
+        terminal.press("oWhy, \"x\"?<c-s>Because.<c-s>aoHow?<c-s>So.<c-s>a").wait_for("2 ✓").quit();
         sandbox.run(&format!("export {name} -o out-{name}")).says("wrote 2 items");
         assert_eq!(sandbox.contents(&format!("out-{name}")), sandbox.contents(name));
         assert!(sandbox.read(&format!("out-{name}")).contains("Because."));
@@ -21,7 +22,7 @@ fn an_added_item_follows_the_files_rows_and_has_the_current_source() {
     let rows = "id,source,instruction,solution\r\n2,Rest it.,q,a";
     let sandbox = Sandbox::with("a.csv", rows);
     sandbox.open("a.csv").press("aoNew?<c-s>Yes.<c-s>a").wait_for("2 ✓").quit();
-    assert_eq!(sandbox.run("export a.csv").stdout, format!("{rows}\r\n3,Rest it.,New?,Yes.\r\n"));
+    assert_eq!(sandbox.run("export a.csv").stdout, format!("{rows}\r\n1000000001,Rest it.,New?,Yes.\r\n"));
     assert!(!sandbox.run("stats a.csv").stderr.contains("changed"));
     sandbox.write("a.csv", format!("{rows}\r\n9,Other.,q,a\r\n"));
     assert_eq!(sandbox.statuses("a.csv"), "apa");

@@ -4,8 +4,10 @@ use std::time::{Duration, Instant};
 
 use super::outside_editor;
 use super::verdicts::has_item;
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::model::Text;
 use crate::review::Draft;
+use crate::text::diff::with_plain_line_ends;
 use crate::text::phrase::counted;
 use crate::tui::app::{App, Mode};
 use crate::tui::command::{Context, Topic, command};
@@ -72,6 +74,8 @@ pub struct Editing {
     pub candidate: Option<usize>,
     /// Saving goes on to the item's next empty text.
     pub is_new_item: bool,
+    /// The reviewer has been told of any change that another session made meanwhile.
+    may_overwrite: bool,
     drafted: String,
     draft_due: Option<Instant>,
 }
@@ -116,6 +120,7 @@ impl App {
         let mut editing = Editing {
             candidate: None,
             is_new_item: false,
+            may_overwrite: false,
             drafted: String::new(),
             editor,
             is_leaving: false,
@@ -159,32 +164,42 @@ impl App {
     pub fn save_draft(&mut self) -> Result<()> {
         let (Mode::Edit(editing), Some(page)) = (&mut self.mode, &self.page) else { return Ok(()) };
         (editing.drafted, editing.draft_due) = (editing.editor.text().to_owned(), None);
-        let draft = Draft {
-            key: self.review.index.keys[page.row as usize],
-            name: page.focused().name.clone(),
-            text: editing.drafted.clone(),
-        };
-        self.review.set_draft(editing.editor.is_modified().then_some(draft))
+        let (key, name) = (page.key, page.focused().name.clone());
+        let draft = Draft { key, name: name.clone(), text: editing.drafted.clone(), candidate: editing.candidate };
+        self.review.set_draft(key, &name, editing.editor.is_modified().then_some(draft))
     }
 
     pub fn recover_draft(&mut self) -> Result<()> {
-        let Some((row, draft)) =
-            self.review.draft()?.and_then(|draft| Some((self.review.row_with_key(draft.key)?, draft)))
-        else {
-            return Ok(());
-        };
-        self.go_to(row);
-        self.arrange()?;
-        let page = self.page_mut()?;
-        let is_unsaved = |text: &crate::model::Text| {
-            crate::text::diff::with_plain_line_ends(&text.text) != draft.text && !text.removed
-        };
-        if let Some(text) = page.item.texts.iter().position(|text| text.name == draft.name && is_unsaved(text)) {
-            page.focus = text;
+        for draft in self.review.drafts()? {
+            let Some(row) = self.review.row_with_key(draft.key) else { continue };
+            let is_unsaved = |text: &Text| {
+                text.name == draft.name && with_plain_line_ends(&text.text) != draft.text && !text.removed
+            };
+            let Some(text) = self.review.item(row)?.texts.iter().position(is_unsaved) else { continue };
+            self.go_to(row);
+            self.arrange()?;
+            self.page_mut()?.focus = text;
             self.edit(Some(&draft.text))?;
+            if let Mode::Edit(editing) = &mut self.mode {
+                editing.candidate = draft.candidate;
+            }
             self.warn("recovered the edit you were making: Ctrl+S saves it");
+            break;
         }
         Ok(())
+    }
+
+    /// Fails if the focused text is no longer the one that an edit began from.
+    pub fn check_unchanged(&mut self, began_from: &str) -> Result<()> {
+        let (row, name) = self.page().map(|page| (page.row, page.focused().name.clone()))?;
+        self.review.refresh()?;
+        match self.review.rows().contains(&row)
+            && self.review.item(row)?.text(&name).is_some_and(|text| text.text == began_from)
+        {
+            true => Ok(()),
+            false => Err(Error::new("another session changed this text while you were editing")
+                .hint("Ctrl+S puts yours in its place; Esc, then n, keeps theirs")),
+        }
     }
 }
 
@@ -192,6 +207,10 @@ fn save(app: &mut App) -> Result<()> {
     let Mode::Edit(editing) = &mut app.mode else { return Ok(()) };
     editing.is_leaving = false;
     let (text, candidate) = (editing.editor.finished(), editing.candidate);
+    if !std::mem::replace(&mut editing.may_overwrite, true) {
+        let began_from = editing.editor.original().to_owned();
+        app.check_unchanged(&began_from)?;
+    }
     // If this fails the editor stays open, with the text in it.
     let name = app.page()?.focused().name.clone();
     match candidate {
@@ -205,7 +224,8 @@ fn save(app: &mut App) -> Result<()> {
 /// Returns whether a new item was being written.
 fn close(app: &mut App) -> Result<bool> {
     let was_new_item = matches!(app.leave_mode(), Mode::Edit(editing) if editing.is_new_item);
-    app.review.set_draft(None)?;
+    let (key, name) = app.page().map(|page| (page.key, page.focused().name.clone()))?;
+    app.review.set_draft(key, &name, None)?;
     if was_new_item {
         app.abandon_if_unwritten()?;
     }

@@ -61,6 +61,8 @@ impl App {
 
     /// The cursor goes to the first hit, or back to `stay_on` when that is found.
     pub fn run_filter(&mut self, query: Query, stay_on: Option<Row>) {
+        // A selection that the filter hides would take the next verdict unseen.
+        self.selection.clear();
         self.view = View::filtered(query.clone(), self.review.index.len(), self.review.version(), self.order.clone());
         let (review, checker, mut query) = (self.review.snapshot(), self.checker.clone(), query);
         let is_in_file_order = self.order.is_none();

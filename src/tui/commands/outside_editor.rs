@@ -10,14 +10,20 @@ use crate::tui::app::{App, Effect};
 pub fn edit(app: &mut App) -> Result<()> {
     let original = app.page()?.workable()?.text.clone();
     app.effect = Some(Effect::Outside(Box::new(move |app| {
-        let edited = run_editor(&app.settings.editor, &original)?;
+        let (edited, has_finished) = run_editor(&app.settings.editor, &original)?;
+        if !has_finished {
+            return app.edit(Some(&edited));
+        }
         // What cannot be saved is put in the editor, and not thrown away.
-        app.save_text(&edited).or_else(|error| app.edit(Some(&edited)).and(Err(error)))
+        app.check_unchanged(&original)
+            .and_then(|()| app.save_text(&edited))
+            .or_else(|error| app.edit(Some(&edited)).and(Err(error)))
     })));
     Ok(())
 }
 
-fn run_editor(command_line: &str, original: &str) -> Result<String> {
+/// The text, and whether the editor ended by itself and not, say, with a dropped connection.
+fn run_editor(command_line: &str, original: &str) -> Result<(String, bool)> {
     let unusable = |cause: String| {
         Error::new(format!("cannot run the editor \"{command_line}\": {cause}"))
             .hint("set $EDITOR, or press e to edit here")
@@ -43,11 +49,11 @@ fn run_editor(command_line: &str, original: &str) -> Result<String> {
         editor.stdin(terminal);
     }
     let status = editor.args(arguments).arg(&path).status().map_err(|error| unusable(error.to_string()))?;
-    if !status.success() {
+    if status.code().is_some_and(|code| code != 0) {
         return Err(Error::new(format!("the editor ended with {status}")).hint("nothing was changed"));
     }
     let edited = with_plain_line_ends(&fs::read_to_string(&path).map_err(|error| Error::file("read", &path, error))?);
     // Most editors end the last line, whether or not it was ended before.
     let edited = edited.strip_suffix('\n').filter(|_| !plain.ends_with('\n')).unwrap_or(&edited);
-    Ok(restore_line_ends(original, edited))
+    Ok((restore_line_ends(original, edited), status.success()))
 }

@@ -1,7 +1,7 @@
 //! Starting and ending a sitting: reading the file, resuming, and leaving nothing behind.
 
 use crate::dataset::Index;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::progress::Progress;
 use crate::review::{Options, Review};
 use crate::text::phrase::{counted, number};
@@ -97,6 +97,11 @@ impl App {
 
     /// Starts again on the file as it now is, or with other columns.
     pub fn reopen(&mut self, options: Options) -> Result<()> {
+        if !self.streams.is_empty() || self.jobs.is_running(Kind::Batch) {
+            return Err(
+                Error::new("replies from the model are still arriving").hint("wait for them, or run :cancel-requests")
+            );
+        }
         self.review.cache_place();
         let review = Review::open(options)?;
         [Kind::Read, Kind::Filter, Kind::Survey].into_iter().for_each(|kind| self.jobs.cancel(kind));
@@ -107,13 +112,18 @@ impl App {
         self.begin()
     }
 
-    pub fn take_in_outside_changes(&mut self) -> Result<()> {
+    /// Returns whether the item on screen is no longer as it was drawn.
+    pub fn take_in_outside_changes(&mut self) -> Result<bool> {
         self.file_has_changed = self.review.dataset.tables().any(|table| table.input.has_changed());
-        if self.review.refresh()? {
-            self.list.titles.clear();
-            self.arrange()?;
+        if !self.review.refresh()? {
+            return Ok(false);
         }
-        Ok(())
+        let shown =
+            |app: &Self| app.page.as_ref().map(|page| (page.key, page.item.text_hash(), page.item.spans.clone()));
+        let before = shown(self);
+        self.list.titles.clear();
+        self.arrange()?;
+        Ok(shown(self) != before)
     }
 
     /// Saves what is left to save, and returns what to tell the user.
@@ -131,7 +141,17 @@ impl App {
             .index
             .is_complete
             .then(|| format!("{accepted} accepted, {rejected} rejected, {flagged} flagged, {pending} pending"));
-        let saved = format!("saved in {}", self.review.options().review_path().display());
+        let path = self.review.options().review_path();
+        if self.review.is_started() && !path.exists() {
+            return Err(Error::new(format!("{} was moved or deleted while it was open", path.display()))
+                .hint("put it back to keep your work"));
+        }
+        let was_asking = !self.streams.is_empty() || self.jobs.is_running(Kind::Batch);
+        let saved = format!(
+            "saved in {}{}",
+            path.display(),
+            if was_asking { "; requests to the model were cancelled" } else { "" }
+        );
         Ok(if self.review.is_started() {
             vec![progress.into_iter().chain([saved]).collect::<Vec<_>>().join("; ")]
         } else {

@@ -65,7 +65,7 @@ impl Page {
             }
             blocks.extend(if is_aside { Vec::new() } else { self.twin_blocks(review) });
             blocks.extend(self.details(schema).filter(|_| !is_aside));
-            let mut line = 0;
+            let (mut line, lines_before) = (0, previous.lines());
             for block in &mut blocks {
                 let same = previous.blocks.iter_mut().find(|old| {
                     old.text == block.text && old.content == block.content && !old.layout.rows().is_empty()
@@ -77,7 +77,9 @@ impl Page {
                 block.top = line + usize::from(block.heading.is_some());
                 line = block.bottom() + 1;
             }
-            let scroll = previous.scroll.min(line.saturating_sub(2));
+            let lines = line.saturating_sub(1);
+            let furthest = lines.saturating_sub(if lines < lines_before { height.into() } else { 1 });
+            let scroll = previous.scroll.min(furthest);
             self.panes.push(Pane { slot, area, text_area, blocks, scroll });
         }
         // Text must not move under someone who is marking or typing in it.

@@ -39,6 +39,7 @@ impl Digit {
 #[derive(Default)]
 pub struct Page {
     pub row: Row,
+    pub key: u64,
     /// Of the review, when the item was read.
     pub version: i64,
     /// Its spans are in reading order.
@@ -79,6 +80,7 @@ impl Page {
         let members = if members.len() > MOST_FEATURES { vec![row] } else { members };
         let mut page = Self {
             row,
+            key: review.index.keys[row as usize],
             version: review.version(),
             features: members.into_iter().map(|row| Ok((row, review.item(row)?))).collect::<Result<_>>()?,
             earlier: review.earlier(row),
@@ -95,7 +97,7 @@ impl Page {
         };
         page.digits = page.digits(review);
         match old {
-            Some(old) if old.row == row && old.item.texts.len() == page.item.texts.len() => {
+            Some(old) if old.key == page.key && old.item.texts.len() == page.item.texts.len() => {
                 let same_span =
                     old.current_span().and_then(|span| page.item.spans.iter().position(|other| other == span));
                 let nearby_span = old.span.zip(page.item.spans.len().checked_sub(1)).map(|(span, last)| span.min(last));
