@@ -43,7 +43,7 @@ fn a_sheet_reads_as_a_person_sees_it() {
     let styled = |code| Format::new().set_num_format(code);
     sheet.write(0, 1, "Export").unwrap().write_row(2, 1, ["id", "Text ", "seen", "dose"]).unwrap();
     sheet.write_with_format(4, 1, 16, &styled("00000")).unwrap().write(4, 2, "Has fever").unwrap();
-    sheet.write_with_format(4, 3, &ExcelDateTime::from_ymd(2024, 3, 1).unwrap(), &styled("dd/mm/yyyy")).unwrap();
+    sheet.write_with_format(4, 3, ExcelDateTime::from_ymd(2024, 3, 1).unwrap(), &styled("dd/mm/yyyy")).unwrap();
     sheet.write_with_format(4, 4, 1.1, &styled("0.00")).unwrap();
     workbook.save(sandbox.path("book.csv")).unwrap();
 
