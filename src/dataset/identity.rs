@@ -20,7 +20,8 @@ pub fn of_key(value: &str) -> u64 {
 /// A nameless column that holds anything but whole numbers is data after all.
 fn is_content(cell: &Cell) -> bool {
     let value = cell.value.as_str();
-    !value.is_empty() && !(is_row_number(&cell.name) && value.bytes().all(|byte| byte.is_ascii_digit()))
+    let is_position = is_row_number(&cell.name) && value.bytes().all(|byte| byte.is_ascii_digit());
+    !value.is_empty() && !is_position
 }
 
 /// Cells add up, so a joined cell counts the same as it would in the row itself.

@@ -144,7 +144,7 @@ fn faults_planted_in_spans_are_found() {
 }
 
 #[test]
-#[ignore = "needs CURATE_REAL_DATA, with the workbook in news-tags saved as CSV under its own name"]
+#[ignore = "needs CURATE_REAL_DATA"]
 fn tagged_articles_pass_until_faults_are_planted() {
     let (items, schema) = real(TAGGED[0]);
     let findings: Vec<_> = items.iter().flat_map(|item| find(item, &schema, &|_| true)).collect();
