@@ -24,6 +24,7 @@ pub mod review;
 pub mod predictions;
 
 pub mod checks;
+pub mod suggest;
 
 pub mod export;
 pub mod metrics;

@@ -1,0 +1,5 @@
+//! Suggested spans.
+
+mod tagger;
+
+pub use tagger::{Example, Mark, Tagger};
