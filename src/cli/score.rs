@@ -7,6 +7,7 @@ use super::open::{self, Where};
 use crate::error::Result;
 use crate::metrics::{Matches, Scores, SpanScore};
 use crate::model::Status;
+use crate::predictions::{DEFAULT_THRESHOLD, parse_threshold};
 use crate::text::phrase::{counted, number};
 
 #[derive(clap::Args)]
@@ -14,9 +15,12 @@ use crate::text::phrase::{counted, number};
 pub struct Args {
     #[command(flatten)]
     open: open::Args,
-    /// A model's spans: an NBME submission (id,location), span JSON Lines or CoNLL
+    /// A model's spans: an NBME submission (id,location), span JSON Lines, CoNLL or per-token probabilities
     #[arg(long, value_name = "FILE")]
     predictions: PathBuf,
+    /// Tokens with a probability above this, from 0 to 1, make the spans
+    #[arg(long, value_name = "P", default_value_t = DEFAULT_THRESHOLD, value_parser = parse_threshold)]
+    threshold: f64,
     #[command(flatten)]
     filter: Where,
     /// One JSON object
@@ -27,7 +31,9 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let review = args.open.open()?;
     let rows = args.filter.rows(&review, &Status::ALL)?;
-    let score = with_progress("scoring", |progress| SpanScore::of(&review, &rows, &args.predictions, progress))?;
+    let score = with_progress("scoring", |progress| {
+        SpanScore::of(&review, &rows, &args.predictions, args.threshold, progress)
+    })?;
     match args.json {
         true => print_json(&serde_json::json!(score))?,
         false => print_lines(as_text(&score))?,
@@ -66,7 +72,7 @@ fn remarks(score: &SpanScore) -> Vec<String> {
         score.left_out_phrase(),
         some(score.with_problems, "had a problem, and the gold offsets were taken as written"),
         some(score.assumed_edited, "had an edit, and the predicted offsets were taken to count in the edited text"),
-        score.by_fragment.then(|| "a submission holds only fragments, so each fragment counts as a span".into()),
+        score.by_fragment.then(|| "the predictions hold only fragments, so each fragment counts as a span".into()),
     ];
     remarks.into_iter().flatten().collect()
 }

@@ -130,7 +130,13 @@ pub struct SpanScore {
 }
 
 impl SpanScore {
-    pub fn of(review: &Snapshot, rows: &[Row], predictions: &Path, progress: &Progress) -> Result<Self> {
+    pub fn of(
+        review: &Snapshot,
+        rows: &[Row],
+        predictions: &Path,
+        threshold: f64,
+        progress: &Progress,
+    ) -> Result<Self> {
         let mut score = Self::default();
         let mut scored = Vec::new();
         for (row, reason) in review.map_items(rows, progress, |row, item| [(row, LeftOut::of(&item))])? {
@@ -144,7 +150,7 @@ impl SpanScore {
             return Err(Error::new(format!("there is nothing to score against: {why}"))
                 .hint("gold spans come from the file, or from items that you mark or accept in the reviewer"));
         }
-        let predicted = predictions::for_rows(review, predictions, rows, &scored, progress)?;
+        let predicted = predictions::for_rows(review, predictions, rows, &scored, threshold, progress)?;
         let compared = review.map_items(&scored, progress, |row, item| {
             predicted.get(&row).map(|predicted| (compare(&item, predicted), !item.all_problems().is_empty()))
         })?;

@@ -2,10 +2,13 @@
 
 mod pairing;
 mod placing;
+mod probabilities;
 mod read;
 
 use std::collections::BTreeMap;
 use std::path::Path;
+
+pub use probabilities::{DEFAULT_THRESHOLD, parse_threshold};
 
 use crate::dataset::{Row, StandardNames};
 use crate::error::Result;
@@ -25,16 +28,19 @@ pub struct Predicted {
 
 /// The predictions for each of the `wanted` rows, or the first thing that does not fit.
 /// The file may cover other items too. Paired by order, it must cover all, the `selected` or the `wanted`.
+/// Where it gives a probability for each token, those above `threshold` make the spans.
 pub fn for_rows(
     review: &Snapshot,
     path: &Path,
     selected: &[Row],
     wanted: &[Row],
+    threshold: f64,
     progress: &Progress,
 ) -> Result<BTreeMap<Row, Predicted>> {
     let file = read::File::open(path, review.schema())?;
     let paired = pairing::pair(review, &file, selected, wanted, progress)?;
-    let placer = placing::Placer { review, names: StandardNames::new(review.schema())?, labels: review.labels() };
+    let placer =
+        placing::Placer { review, names: StandardNames::new(review.schema())?, labels: review.labels(), threshold };
     let placed = review.map_items(wanted, progress, |row, item| {
         paired.get(&row).map(|entry| {
             let place = || format!("{} (item {})", file.place(entry), row + 1);

@@ -1,7 +1,7 @@
 //! Checking one row of predictions against its item, and turning it into spans.
 
-use super::Predicted;
 use super::read::Entry;
+use super::{Predicted, probabilities};
 use crate::dataset::StandardNames;
 use crate::error::{Error, Result};
 use crate::format::cell::Stated;
@@ -14,18 +14,20 @@ pub struct Placer<'r> {
     pub review: &'r Snapshot,
     pub names: StandardNames,
     pub labels: Vec<String>,
+    pub threshold: f64,
 }
 
 impl Placer<'_> {
     pub fn place(&self, entry: &Entry, item: &Item) -> Result<Predicted> {
         let repeated = entry.texts.iter().filter_map(|(name, seen)| Some((self.named(item, name)?, seen.as_str())));
-        let repeated: Vec<(&Text, &str)> = repeated.filter(|(text, _)| text.role != Role::Meta).collect();
+        let mut repeated: Vec<(&Text, &str)> = repeated.filter(|(text, _)| text.role != Role::Meta).collect();
         repeated.iter().try_for_each(|(text, seen)| check_text(text, seen))?;
+        let main = self.review.dataset.main_text();
+        let likely = self.likely_spans(entry, item.text(&main), &mut repeated)?;
         let seen = |text: &Text| repeated.iter().find(|(other, _)| other.name == text.name).map(|(_, seen)| *seen);
 
-        let main = self.review.dataset.main_text();
         let mut stated = Vec::new();
-        for span in entry.spans.iter().flatten() {
+        for span in entry.spans.iter().flatten().chain(&likely) {
             let text = span.within.as_ref().map_or_else(|| item.text(&main), |name| self.named(item, name));
             let text = text.ok_or_else(|| {
                 Error::new(format!("the item has no text \"{}\"", span.within.as_deref().unwrap_or(&main)))
@@ -52,6 +54,25 @@ impl Placer<'_> {
             }
         }
         Ok(predicted)
+    }
+
+    /// The spans that a row's probabilities give. If they fit only the text before an edit, that is the one `seen`.
+    fn likely_spans<'t>(
+        &self,
+        entry: &Entry,
+        text: Option<&'t Text>,
+        seen: &mut Vec<(&'t Text, &'t str)>,
+    ) -> Result<Vec<Stated>> {
+        let Some(weights) = &entry.probabilities else { return Ok(Vec::new()) };
+        let text = text.ok_or_else(|| {
+            Error::new("probabilities need one text to count in").hint("for a chat, give spans that name their turn")
+        })?;
+        let spans_in = |text: &str| probabilities::spans(weights, text, self.threshold);
+        match seen.iter().find(|(other, _)| other.name == text.name) {
+            Some((_, seen)) => spans_in(seen),
+            None => spans_in(&text.text)
+                .or_else(|_| spans_in(text.as_in_file()).inspect(|_| seen.push((text, text.as_in_file())))),
+        }
     }
 
     /// The text that a predictions file means by this name.

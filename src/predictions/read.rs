@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
+use super::probabilities;
 use crate::error::{Error, Result};
-use crate::format::cell::{self, Stated};
+use crate::format::cell::{self, Stated, Weights};
 use crate::format::tools::Tool;
 use crate::format::{Record, Table};
 use crate::model::{Encoding, Schema, Text};
@@ -26,6 +27,8 @@ pub struct Entry {
     pub texts: Vec<(String, String)>,
     /// `None` if the row has no column for spans.
     pub spans: Option<Vec<Stated>>,
+    /// One for each token, in place of spans.
+    pub probabilities: Option<Weights>,
     pub is_fragments: bool,
 }
 
@@ -45,7 +48,7 @@ impl File {
         let name = table.input.name();
         if entries.iter().all(|entry| entry.spans.is_none()) {
             return Err(Error::new(format!("{name} holds no predictions"))
-                .hint("give a CSV with id and location, CoNLL, or JSON Lines with a list of spans in each row"));
+                .hint("give a CSV with id and location, CoNLL, or JSON Lines with \"spans\" or per-token \"probs\" in each row"));
         }
         Ok(Self { name, is_tokens: matches!(table.tool(), Some(Tool::Conll(_))), entries })
     }
@@ -69,31 +72,23 @@ impl Entry {
             Some(Stated { label: span.label.clone(), ranges: vec![range], ..Stated::default() })
         };
         let spans = Some(self.spans.iter().flatten().map(moved).collect::<Option<_>>()?);
-        Some(Self { id: None, texts: vec![(name.clone(), text.into())], spans, ..*self })
+        Some(Self { id: None, texts: vec![(name.clone(), text.into())], spans, probabilities: None, ..*self })
     }
 
     fn of(record: &Record, line: u64, schema: &Schema) -> Result<Self> {
         let value = |name: &str| {
             record.cells.iter().rfind(|cell| same_name(&cell.name, name)).map(|cell| cell.value.as_str().trim())
         };
-        let list = SPAN_LISTS.into_iter().filter_map(value).find(|list| list.starts_with('['));
-        let (spans, is_fragments) = match (value(LOCATION), list) {
-            (Some(locations), _) if locations.starts_with('[') => {
-                let mut spans = cell::read_locations(locations, None)?.0;
-                spans.extend(list.map(cell::read_span_list).transpose()?.into_iter().flatten());
-                (Some(spans), false)
-            }
-            (_, Some(list)) => (Some(cell::read_span_list(list)?), false),
-            (Some(""), None) => (Some(Vec::new()), true),
-            (Some(fragments), None) => {
-                let alone = |range| Stated { ranges: vec![range], ..Stated::default() };
-                (Some(cell::read_fragments(fragments)?.into_iter().map(alone).collect()), true)
-            }
-            (None, None) => match value(SPAN_LISTS[0]).filter(|spans| !spans.is_empty()) {
-                Some(other) => (Some(cell::read_span_list(other)?), false),
-                None => (None, false),
-            },
-        };
+        let stated = stated_spans(value);
+        let has_spans = matches!(stated, Ok((Some(_), _)));
+        let column = probabilities::COLUMNS.into_iter().find_map(|name| {
+            Some((name, value(name).filter(|cell| cell.contains('[') && (!has_spans || Weights::are_in(cell)))?))
+        });
+        let probabilities = column.map(|(name, cell)| Weights::read(name, cell, value)).transpose()?;
+        // Beside a probability for each token, spans are the gold ones. A number for each span is only its confidence.
+        let span_count = stated.as_ref().ok().and_then(|(spans, _)| Some(spans.as_ref()?.len()));
+        let probabilities = probabilities.filter(|weights| span_count.is_none() || weights.bare_count() != span_count);
+        let (spans, is_fragments) = if probabilities.is_some() { (Some(Vec::new()), true) } else { stated? };
         let mut texts = Vec::new();
         for cell in &record.cells {
             match cell::read_turns(Encoding::Messages, cell.value.as_str()) {
@@ -107,6 +102,28 @@ impl Entry {
             }
         }
         let id = schema.id.as_deref().and_then(value).or_else(|| value("id")).filter(|id| !id.is_empty());
-        Ok(Self { line, id: id.map(str::to_owned), texts, spans, is_fragments })
+        Ok(Self { line, id: id.map(str::to_owned), texts, spans, probabilities, is_fragments })
     }
+}
+
+/// The spans that a row writes out, and whether they are only fragments.
+fn stated_spans<'r>(value: impl Fn(&str) -> Option<&'r str> + Copy) -> Result<(Option<Vec<Stated>>, bool)> {
+    let list = SPAN_LISTS.into_iter().filter_map(value).find(|list| list.starts_with('['));
+    Ok(match (value(LOCATION), list) {
+        (Some(locations), _) if locations.starts_with('[') => {
+            let mut spans = cell::read_locations(locations, None)?.0;
+            spans.extend(list.map(cell::read_span_list).transpose()?.into_iter().flatten());
+            (Some(spans), false)
+        }
+        (_, Some(list)) => (Some(cell::read_span_list(list)?), false),
+        (Some(""), None) => (Some(Vec::new()), true),
+        (Some(fragments), None) => {
+            let alone = |range| Stated { ranges: vec![range], ..Stated::default() };
+            (Some(cell::read_fragments(fragments)?.into_iter().map(alone).collect()), true)
+        }
+        (None, None) => match value(SPAN_LISTS[0]).filter(|spans| !spans.is_empty()) {
+            Some(other) => (Some(cell::read_span_list(other)?), false),
+            None => (None, false),
+        },
+    })
 }

@@ -24,6 +24,14 @@ pub fn words(text: &str) -> impl Iterator<Item = ByteRange> + '_ {
     })
 }
 
+/// What stands between white space.
+pub fn spaced_words(text: &str) -> impl Iterator<Item = ByteRange> + '_ {
+    text.split_whitespace().map(|word| {
+        let start = word.as_ptr().addr() - text.as_ptr().addr();
+        start..start + word.len()
+    })
+}
+
 /// As a word processor counts: `don't` and `140/90` are one word each, and so is each ideograph.
 pub fn word_count(text: &str) -> usize {
     if text.is_ascii() {

@@ -29,6 +29,21 @@ fn a_submission_is_scored_by_id_whatever_its_order_and_padding() {
 }
 
 #[test]
+fn token_probabilities_become_spans_at_the_threshold() {
+    let sandbox = Sandbox::with("gold.jsonl", GOLD.replace("DRUG", "SX"));
+    let rows = "tokens,probs,spans\n\
+        ['[CLS]' 'rash' 'and' 'fe' '##ver' '[SEP]'],[0.9 0.8 0.5 0.6 0.6 0.9],[]\n\
+        ,\"[0.1, 0.9]\",[]\n";
+    sandbox.write("p.csv", rows);
+    assert_eq!(counts(&score(&sandbox, "gold.jsonl --predictions p.csv")["exact"]), [3, 0, 0]);
+    assert_eq!(counts(&score(&sandbox, "gold.jsonl --predictions p.csv --threshold 0.7")["exact"]), [2, 0, 1]);
+    sandbox.try_run("score gold.jsonl --predictions p.csv --threshold 50").exits(2).says("from 0 to 1");
+    sandbox.write("p.csv", rows.replace("0.1,", "0.1, 0.1,"));
+    let refusal = sandbox.try_run("score gold.jsonl --predictions p.csv").exits(1);
+    refusal.says("line 3 (item 2): \"probs\" has 3 values, but the text has 2 words");
+}
+
+#[test]
 fn items_without_gold_are_left_out_and_counted() {
     let sandbox = Sandbox::with_notes();
     sandbox.write("train.csv", TRAIN.replace("[],[]", ",").replace("13 17", "13 99"));

@@ -1,17 +1,21 @@
-//! What a single cell can hold besides plain text: chats and spans.
+//! What a single cell can hold besides plain text: chats, spans and weights.
 
 mod locations;
 mod markers;
 mod messages;
+mod printed;
 mod python_list;
 mod span_list;
 mod tag_list;
+mod weights;
+mod word_pieces;
 
 pub use locations::{read_fragments, read_locations, write_fragments, write_locations};
 pub use markers::{UNMARKED, without_markers};
 pub use messages::rewrite_message;
 pub use span_list::{read_span_list, span_shape, write_span_list};
 pub use tag_list::{tags_in, with_tag_toggled};
+pub use weights::{OFFSET_COLUMNS, TOKEN_COLUMNS, Weighted, Weights};
 
 use crate::error::Result;
 use crate::model::{Encoding, Role, Text};

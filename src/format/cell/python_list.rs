@@ -12,21 +12,26 @@ fn parse(cell: &str) -> Option<Vec<String>> {
     let mut rest = cell.trim().strip_prefix('[')?.strip_suffix(']')?.trim_start();
     let mut list = Vec::new();
     while !rest.is_empty() {
-        let mut chars = rest.chars();
-        let quote = chars.next().filter(|c| matches!(c, '\'' | '"'))?;
-        let mut text = String::new();
-        loop {
-            match chars.next()? {
-                '\\' => text.push(escaped(&mut chars)?),
-                c if c == quote => break,
-                c => text.push(c),
-            }
-        }
+        let (text, after) = quoted(rest)?;
         list.push(text);
-        rest = chars.as_str().trim_start();
+        rest = after.trim_start();
         rest = if rest.is_empty() { rest } else { rest.strip_prefix(',')?.trim_start() };
     }
     Some(list)
+}
+
+/// The string that this starts with, and what follows it.
+pub fn quoted(source: &str) -> Option<(String, &str)> {
+    let mut chars = source.chars();
+    let quote = chars.next().filter(|c| matches!(c, '\'' | '"'))?;
+    let mut text = String::new();
+    loop {
+        match chars.next()? {
+            '\\' => text.push(escaped(&mut chars)?),
+            c if c == quote => return Some((text, chars.as_str())),
+            c => text.push(c),
+        }
+    }
 }
 
 fn escaped(chars: &mut Chars) -> Option<char> {
