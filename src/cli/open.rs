@@ -38,6 +38,9 @@ pub struct Args {
     /// The column that links a corrected row to its old version
     #[arg(long, value_name = "COL", help_heading = COLUMNS)]
     id: Option<String>,
+    /// The column that holds a weight for each token, to show as heat
+    #[arg(long, value_name = "COL", help_heading = COLUMNS)]
+    weights: Option<String>,
     /// The labels for spans
     #[arg(long, value_name = "A,B", value_delimiter = ',', help_heading = COLUMNS)]
     labels: Vec<String>,
@@ -126,6 +129,7 @@ impl Args {
                 .flat_map(|(role, columns)| columns.into_iter().map(move |column| (role, column)))
                 .collect(),
             id: self.id,
+            weights: self.weights,
             labels: names(&self.labels),
             class: self.class,
             classes: names(&self.classes),

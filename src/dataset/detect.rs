@@ -2,7 +2,7 @@
 
 use super::join::{self, Candidate};
 use super::preset::{Preset, SpanSpec, TextSpec};
-use super::{Dataset, Sample, class, compared, paths};
+use super::{Dataset, Sample, class, compared, paths, weights};
 use crate::error::{Error, Result, nearest_name};
 use crate::format::{Table, cell};
 use crate::model::{Encoding, Field, Mapping, Role, Schema, SpanColumn, SpanShape};
@@ -32,7 +32,7 @@ pub fn resolve(table: Table, mapping: &Mapping, presets: &[Preset]) -> Result<Da
 
     let mut notices = table.input.provenance.as_ref().map_or_else(Vec::new, |made| made.notices.clone());
     let mut sample = own.clone();
-    let joins = join::open_all(&table, &own, given, &preset.joins, mapping, &mut notices)?;
+    let joins = join::open_all(&table, &own, given, preset, mapping, &mut notices)?;
     joins.iter().for_each(|join| sample.extend(&join.sample, &join.columns));
     // Only a file that needs it has `data.text` taken for `text`; else `meta.source` would pass for a source.
     if fields(preset, &sample, &mapping.columns).is_err() {
@@ -74,6 +74,7 @@ pub fn resolve(table: Table, mapping: &Mapping, presets: &[Preset]) -> Result<Da
         span_columns: span_columns(preset.spans.as_ref(), &own),
         offsets: mapping.offsets,
         offsets_in_doubt: mapping.offsets.is_none() && preset.spans.iter().any(|spans| spans.offsets_in_doubt),
+        weights: None,
         hidden: preset.hidden.clone(),
         asks_spans: preset.spans.is_some()
             || (!mapping.labels.is_empty() && fields.iter().any(|field| field.role == Role::Text)),
@@ -95,6 +96,8 @@ pub fn resolve(table: Table, mapping: &Mapping, presets: &[Preset]) -> Result<Da
         fields,
     };
     schema.class = class::column(preset, &sample, mapping, &schema)?;
+    let named_weights = mapping.weights.as_deref().map(existing).transpose()?;
+    schema.weights = named_weights.or_else(|| weights::column(preset, &sample, &schema));
     compared::set_up(&mut schema, preset.compare);
     Ok(Dataset { table, schema, joins, sample, notices })
 }

@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
 
-use super::preset::JoinSpec;
+use super::preset::{JoinSpec, Preset};
 use super::{Sample, identity};
 use crate::error::{Error, Result};
 use crate::format::{Record, RowPlace, Table};
 use crate::model::Mapping;
 use crate::progress::Progress;
-use crate::text::phrase::number;
+use crate::text::phrase::{number, same_name};
 
 /// In [`Join::rows`], a key that two rows with different content share.
 const AMBIGUOUS: u32 = u32::MAX;
@@ -65,13 +65,22 @@ impl Candidate {
     }
 
     /// On an id that both files have, or else row by row.
-    fn join_by_guess(self, own: &Sample, mapping: &Mapping) -> Result<Join> {
+    fn join_by_guess(self, own: &Sample, preset: &Preset, mapping: &Mapping) -> Result<Join> {
         let shared = |name: &str| Some((own.find(name)?.to_owned(), self.sample.find(name)?.to_owned()));
         let is_id = |name: &&str| ["id", "_num", "key"].iter().any(|ending| name.to_lowercase().ends_with(ending));
-        let key = mapping.id.as_deref().into_iter().chain(own.names().filter(is_id)).find_map(shared);
+        let group = preset.group.iter().filter(|_| preset.joins_by_group).find_map(|name| shared(name));
+        let is_about_groups = group.is_some();
+        let key = group.or_else(|| mapping.id.as_deref().into_iter().chain(own.names().filter(is_id)).find_map(shared));
         let mut columns = self.new_columns(own);
         columns.retain(|column| key.as_ref().is_none_or(|(_, key)| key != column));
-        Join::new(self, columns, key, None)
+        let mut join = Join::new(self, columns, key, None)?;
+        let chosen = mapping.columns.iter().map(|(_, column)| column);
+        let mut reviewed = preset.column_names().chain(chosen);
+        if is_about_groups && !reviewed.any(|name| join.columns.iter().any(|column| same_name(column, name))) {
+            // Facts about a group leave its items what they were, so verdicts outlast joining the file.
+            join.hashes.fill(0);
+        }
+        Ok(join)
     }
 }
 
@@ -80,12 +89,12 @@ pub(super) fn open_all(
     input: &Table,
     own: &Sample,
     mut given: Vec<Candidate>,
-    specs: &[JoinSpec],
+    preset: &Preset,
     mapping: &Mapping,
     notices: &mut Vec<String>,
 ) -> Result<Vec<Join>> {
     let mut joins = Vec::new();
-    for spec in specs.iter().filter(|spec| spec.columns.iter().any(|column| own.find(column).is_none())) {
+    for spec in preset.joins.iter().filter(|spec| spec.columns.iter().any(|column| own.find(column).is_none())) {
         let Some(on) = own.find(&spec.on) else { continue };
         let candidate = match given.iter().position(|candidate| candidate.lacks(spec).is_none()) {
             Some(position) => Some(given.remove(position)),
@@ -104,7 +113,7 @@ pub(super) fn open_all(
         }
     }
     for candidate in given {
-        joins.push(candidate.join_by_guess(own, mapping)?);
+        joins.push(candidate.join_by_guess(own, preset, mapping)?);
     }
     Ok(joins)
 }

@@ -19,6 +19,7 @@ mod read;
 mod sample;
 mod standard_names;
 mod units;
+mod weights;
 mod write;
 
 use std::path::Path;

@@ -35,6 +35,8 @@ const BUILT_IN: &[(&str, &str)] = embedded![
     "pairs",
     "summary",
     "tagged",
+    "mimic-labelled",
+    "mimic",
     "classification",
     "text"
 ];
@@ -66,6 +68,10 @@ pub struct Preset {
     pub group_noun: Option<String>,
     pub item_noun: Option<String>,
     pub caption: Vec<String>,
+    /// The column of per-token weights, if its name is not a usual one.
+    pub weights: Vec<String>,
+    /// A file given with `--join` has a row for each group, whatever other ids it shares.
+    pub joins_by_group: bool,
     /// Columns that are kept but not shown.
     pub hidden: Vec<String>,
     /// It is never chosen by a file's columns.

@@ -169,6 +169,9 @@ impl Dataset {
         for column in &schema.span_columns {
             self.read_spans(column, record, &mut item);
         }
+        if let Some(Err(error)) = self.weights(&item) {
+            item.problems.push(format!("no heat: {}", error.message));
+        }
         Ok(item)
     }
 

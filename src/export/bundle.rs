@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::card::{self, Part};
 use super::destination::{Guard, Staged};
-use super::{Report, Request, companions, split, stage};
+use super::{Format, Report, Request, companions, layout, split, stage};
 use crate::dataset::Row;
 use crate::error::{Error, Result};
 use crate::progress::Progress;
@@ -28,6 +28,9 @@ pub fn write(review: &Snapshot, request: &Request, rows: Vec<Row>, progress: &Pr
         let mut clusters = request.checker.clusters(review, progress)?;
         if !options.with_source().unwrap_or(review.schema().source_in_prompt) {
             clusters.extend(split::same_exchanges(review, &report.rows, progress)?);
+        }
+        if report.format == Format::Chunks {
+            clusters.extend(layout::admissions(review, &report.rows, progress)?);
         }
         let divided = split::divide(review, &report.rows, &clusters, shares, options.seed.unwrap_or(0))?;
         for ((rows, path), &split) in divided.sides.into_iter().zip(shares.paths(out)).zip(shares.names()) {

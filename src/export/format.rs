@@ -50,6 +50,8 @@ pub enum Format {
     LabelStudio,
     /// Token ids and labels for training, by a Hugging Face tokenizer
     Tokens,
+    /// ClinicalBERT's CSV: each admission's notes, cut into chunks of words
+    Chunks,
 }
 
 impl Format {
@@ -81,7 +83,7 @@ impl Format {
             Self::Doccano => "doccano.jsonl".into(),
             Self::LabelStudio => "label-studio.json".into(),
             Self::Messages | Self::Alpaca | Self::Sharegpt | Self::Dpo | Self::Kto => format!("{}.jsonl", self.name()),
-            Self::Opengpt | Self::Nbme | Self::NbmeSubmission => format!("{}.csv", self.name()),
+            Self::Opengpt | Self::Nbme | Self::NbmeSubmission | Self::Chunks => format!("{}.csv", self.name()),
             Self::Spans | Self::Tokens => format!("{}.jsonl", self.name()),
         }
     }

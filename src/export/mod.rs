@@ -113,7 +113,7 @@ fn stage(
     }
     let format = conversion.unwrap_or(Format::of(table));
     request.options.check(format)?;
-    let layout = layout::of(format, review, request)?;
+    let layout = layout::of(format, review, request, &rows, progress)?;
     let added =
         request.options.with_review.then(|| ReviewColumns::new(review, format, layout.is_none())).transpose()?;
     let render = |layout| Rendered::new(layout, format, request.unfit, added.as_ref(), review, &rows, progress);

@@ -34,8 +34,15 @@ pub struct Options {
     /// Which side of a tagged article is the prompt [default: tags-to-article]
     #[arg(long, help_heading = TRAINING)]
     pub direction: Option<Direction>,
+    /// The most words in a chunk [default: 318]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..), help_heading = CHUNKS)]
+    pub chunk_words: Option<u32>,
+    /// Only the notes written in an admission's first hours, such as 48; needs an ADMITTIME column
+    #[arg(long, value_name = "HOURS", value_parser = clap::value_parser!(u32).range(1..), help_heading = CHUNKS)]
+    pub first_hours: Option<u32>,
 }
 
+const CHUNKS: &str = "With --format chunks";
 const TRAINING: &str = "With a training format";
 
 impl Options {
@@ -48,6 +55,11 @@ impl Options {
         if !format.is_for_training() && (self.with_source().is_some() || self.direction.is_some()) {
             return Err(Error::usage("--with-source, --no-source and --direction belong to the training formats")
                 .hint("add --format messages, alpaca, sharegpt, opengpt, dpo or kto"));
+        }
+        if format != Format::Chunks && (self.chunk_words.is_some() || self.first_hours.is_some()) {
+            return Err(
+                Error::usage("--chunk-words and --first-hours belong to the chunks format").hint("add --format chunks")
+            );
         }
         if format == Format::Brat && (self.split.is_some() || self.card) {
             return Err(

@@ -57,7 +57,7 @@ pub fn same_exchanges(review: &Snapshot, rows: &[Row], progress: &Progress) -> R
     Ok(rows_by_key(&hashed))
 }
 
-fn rows_by_key<K: PartialEq>(sorted: &[(K, Row)]) -> Vec<Vec<Row>> {
+pub fn rows_by_key<K: PartialEq>(sorted: &[(K, Row)]) -> Vec<Vec<Row>> {
     sorted.chunk_by(|a, b| a.0 == b.0).map(|set| set.iter().map(|(_, row)| *row).collect()).collect()
 }
 

@@ -17,6 +17,7 @@ pub struct Mapping {
     pub labels: Vec<String>,
     pub joins: Vec<PathBuf>,
     pub encoding: Option<String>,
+    pub weights: Option<String>,
     pub offsets: Option<OffsetUnit>,
     pub class: Option<String>,
     pub classes: Vec<String>,
@@ -43,6 +44,7 @@ impl Mapping {
             labels: or(self.labels, earlier.labels),
             joins: or(self.joins, earlier.joins),
             encoding: self.encoding.or(earlier.encoding),
+            weights: self.weights.or(earlier.weights),
             offsets: self.offsets.or(earlier.offsets),
             class: self.class.or(earlier.class),
             classes: or(self.classes, earlier.classes),
@@ -140,6 +142,8 @@ pub struct Schema {
     pub offsets: Option<OffsetUnit>,
     /// The file's tool counts offsets in two ways, and the user has not said which.
     pub offsets_in_doubt: bool,
+    /// The column that holds a weight for each token of the main text.
+    pub weights: Option<String>,
     /// Columns that an item leaves out, and that an export in the input's format keeps.
     pub hidden: Vec<String>,
     /// Whether finding spans is the job, so that an item without any may be unanswered.

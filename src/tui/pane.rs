@@ -34,6 +34,8 @@ pub struct Block {
     pub content: String,
     pub layout: Layout,
     pub marks: Vec<(ByteRange, Ink)>,
+    /// The hot tokens in order, each with its level.
+    pub heat: Vec<(ByteRange, usize)>,
     /// The label of each span, at the byte where it starts.
     pub margin: Vec<(usize, String, Ink)>,
     /// The line of the pane on which the first row of text stands.

@@ -114,6 +114,9 @@ theme!(
     removed,
     current_span,
     other_span,
+    low_heat,
+    medium_heat,
+    high_heat,
     overlap,
 );
 
@@ -143,12 +146,19 @@ impl Theme {
         }
         if colours == Colours::None {
             theme.base = Style::new();
+            // Reversed text would pass for a span.
+            (theme.low_heat, theme.medium_heat) = (Style::new().underlined(), Style::new().bold());
+            theme.high_heat = Style::new().bold().italic().underlined();
         }
         Ok(theme)
     }
 
     pub(super) fn label(&self, position: usize) -> Style {
         self.labels.get(position % self.labels.len().max(1)).copied().unwrap_or(self.selection)
+    }
+
+    pub(super) fn heat(&self) -> [Style; 3] {
+        [self.low_heat, self.medium_heat, self.high_heat]
     }
 
     /// A status's sign and its colour.

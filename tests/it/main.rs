@@ -11,6 +11,7 @@ mod bad_input;
 mod bad_spans;
 mod changed_input;
 mod checks;
+mod chunks;
 mod classes;
 mod commands;
 mod containers;

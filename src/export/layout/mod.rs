@@ -1,6 +1,7 @@
 //! Formats with a layout of their own, written item by item. Each is one file that implements [`Layout`].
 
 mod alpaca;
+mod chunks;
 mod conversation;
 mod dpo;
 mod findings;
@@ -22,6 +23,7 @@ use std::path::Path;
 
 use tempfile::SpooledTempFile;
 
+pub use chunks::admissions;
 pub use findings::Unfit;
 pub use tokens::TokenOptions;
 
@@ -76,7 +78,13 @@ pub trait Layout: Sync {
 }
 
 /// `None` for a format that is a plain table.
-pub fn of(format: Format, review: &Snapshot, request: &Request) -> Result<Option<Box<dyn Layout>>> {
+pub fn of(
+    format: Format,
+    review: &Snapshot,
+    request: &Request,
+    rows: &[Row],
+    progress: &Progress,
+) -> Result<Option<Box<dyn Layout>>> {
     Ok(Some(match format {
         Format::Csv | Format::Tsv | Format::Jsonl | Format::Json | Format::Parquet | Format::Xlsx => return Ok(None),
         Format::Messages => Box::new(messages::Messages(Reader::new(review, &request.options)?)),
@@ -92,6 +100,7 @@ pub fn of(format: Format, review: &Snapshot, request: &Request) -> Result<Option
         Format::Conll => Box::new(tools::conll::Conll::new(review)?),
         Format::Doccano => Box::new(tools::doccano::Doccano::new(review)?),
         Format::LabelStudio => Box::new(tools::label_studio::LabelStudio::new(review)?),
+        Format::Chunks => Box::new(chunks::Chunks::new(review, &request.options, rows, progress)?),
         Format::Tokens => Box::new(tokens::Tokens::new(review, &request.tokens)?),
     }))
 }

@@ -12,6 +12,7 @@ mod everywhere;
 mod export;
 mod filter;
 mod general;
+mod heat;
 mod help;
 mod hits;
 mod jump;

@@ -1,5 +1,6 @@
 //! Following the evidence and the findings.
 
+use super::heat;
 use crate::checks::Checker;
 use crate::error::{Error, Result};
 use crate::tui::app::App;
@@ -19,6 +20,11 @@ pub const EVIDENCE: Topic = Topic {
             .bar(8, "findings"),
         command("twin", "T", "go to the item that this one repeats", go_to_twin)
             .bar_when(3, "twin", |app| app.page.as_ref().is_some_and(|page| page.triage.twin.is_some())),
+        command("heat", "H", "show per-token weights as heat on the text, or as numbers", heat::toggle).bar_when(
+            7,
+            "heat",
+            heat::is_offered,
+        ),
     ],
 };
 

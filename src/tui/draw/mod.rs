@@ -4,6 +4,7 @@ mod bottom;
 mod columns;
 mod footer;
 mod header;
+mod heat;
 mod hints;
 mod hits;
 mod list;

@@ -4,8 +4,8 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
 use ratatui::style::Style;
 
-use super::footer;
 use super::pen::Pen;
+use super::{footer, heat};
 use crate::model::Role;
 use crate::text::ByteRange;
 use crate::text::motion::next_grapheme;
@@ -59,6 +59,7 @@ fn draw_title(app: &App, page: &Page, pane: &Pane, buffer: &mut Buffer) {
         Some(_) => _ = pen.put_right(&format!("  {state}"), style),
         None => _ = pen.put(&state, style),
     }
+    heat::legend(page, pane, theme, &mut pen);
     if let Some(position) = untitled {
         let text = &item.texts[position];
         let name = page
@@ -134,6 +135,7 @@ fn draw_block(
         for cell in block.layout.cells(&block.content, row) {
             let covers = |range: &ByteRange| range.start < cell.bytes.end && cell.bytes.start < range.end;
             let marked = style_of(marks.iter().copied().filter(|(range, _)| covers(range)), theme);
+            let marked = heat::under(marked, block, &cell.bytes, theme);
             let style =
                 overlays.iter().rfind(|(range, _)| covers(range)).map_or(plain.patch(marked), |(_, style)| *style);
             pen.cell(&cell, style);

@@ -32,6 +32,7 @@ impl Page {
             position == self.focus || has_own_block(&self.item, text, schema) || (is_added && text.role == Role::Source)
         };
         let shown = (0..self.item.texts.len()).filter(is_shown);
+        let shown = shown.filter(|&text| text == self.focus || !self.is_shown_as_heat(&self.item.texts[text]));
         let slots = self.slots(shown.collect(), body);
         self.footer = Footer::new(self, schema, slots[2].2);
 
@@ -150,6 +151,7 @@ impl Page {
             }
             _ => {
                 block.content.clone_from(&text.text);
+                block.heat = self.shown_heat().map_or_else(Vec::new, |heat| heat.on(text));
                 block.marks = self.triage.marks(text);
                 self.mark_spans(text, &mut block);
                 block.marks.extend(query.hits(text).into_iter().map(|hit| (hit, Ink::Hit)));
@@ -187,7 +189,7 @@ impl Page {
             .texts
             .iter()
             .filter(is_detail)
-            .filter(|text| !is_caption(text))
+            .filter(|text| !is_caption(text) && !self.is_shown_as_heat(text))
             .map(|text| format!("{}\u{a0}{}", text.name, text.text));
         let details: Vec<String> = self.item.id.iter().map(|id| format!("id\u{a0}{id}")).chain(details).collect();
         (!details.is_empty() && self.features.is_empty())

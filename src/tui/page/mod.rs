@@ -1,6 +1,7 @@
 //! The current item as it stands on screen: its focus, its current span and its panes.
 
 mod compose;
+mod heat;
 mod offer;
 mod triage;
 
@@ -49,6 +50,8 @@ pub struct Page {
     pub earlier: Option<Earlier>,
     pub problems: Vec<String>,
     pub triage: triage::Triage,
+    heat: Option<heat::Heat>,
+    pub hides_heat: bool,
     pub labels: Vec<String>,
     pub digits: Vec<Digit>,
     /// Which of the item's texts the keys act on.
@@ -86,6 +89,8 @@ impl Page {
             earlier: review.earlier(row),
             problems: item.all_problems(),
             triage: triage::Triage::new(review, checker, row, &item)?,
+            heat: heat::Heat::of(&review.dataset, &item),
+            hides_heat: old.as_ref().is_some_and(|old| old.hides_heat),
             labels: review.labels(),
             candidate: review.waiting_candidate(row),
             waiting_candidate: review.waiting_candidate(row),

@@ -1,6 +1,7 @@
 //! The reviewer driven through its real keymap, with no terminal.
 
 mod driver;
+mod heat;
 mod hints;
 mod labels;
 mod marking;
