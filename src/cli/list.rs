@@ -23,7 +23,7 @@ pub struct Args {
     open: open::Args,
     #[command(flatten)]
     filter: Where,
-    /// Order by a column, words(ROLE), support or random; a minus in front reverses
+    /// Order by a column, words(ROLE), support, wrong (risk scores) or random; a minus in front reverses
     #[arg(long, value_name = "ORDER", allow_hyphen_values = true)]
     sort: Option<String>,
     /// Print only how many there are
@@ -96,6 +96,8 @@ struct Listed<'i> {
     bulk: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     class: Option<&'i str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    probability: Option<f64>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     problems: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -164,6 +166,7 @@ fn write_json(
         comment: item.comment.as_deref(),
         bulk: item.verdict.bulk,
         class: item.class.as_deref(),
+        probability: review.index.risks.get(row as usize).map(|chunk| chunk.probability),
         candidates: review.candidates(row).iter().map(|offered| candidate_json(review, offered)).collect(),
         problems: item.all_problems(),
         error: item.unreadable.as_ref().map(|error| error.one_line()),

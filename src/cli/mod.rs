@@ -21,6 +21,7 @@ mod regenerate;
 mod relabel;
 mod replace;
 mod review;
+mod risk;
 mod score;
 mod stats;
 

@@ -7,7 +7,7 @@ use super::config::Config;
 use super::console::{say, with_progress};
 use crate::dataset::{Cache, Row};
 use crate::error::{Error, Result};
-use crate::model::{Mapping, OffsetUnit, Role, Status};
+use crate::model::{ChunkScale, Mapping, OffsetUnit, Role, Status};
 use crate::query::{Query, Scope};
 use crate::review::{Options, Review};
 use crate::text::phrase::counted;
@@ -50,6 +50,15 @@ pub struct Args {
     /// The classes for whole items; an export gains a label column if the file has none
     #[arg(long, value_name = "A,B", value_delimiter = ',', help_heading = COLUMNS)]
     classes: Vec<String>,
+    /// For risk scores: the column that names each chunk's admission
+    #[arg(long, value_name = "COL", help_heading = COLUMNS)]
+    group: Option<String>,
+    /// For risk scores: the column of probabilities
+    #[arg(long, value_name = "COL", help_heading = COLUMNS)]
+    score: Option<String>,
+    /// For risk scores: the c in an admission's (max + mean·n/c) / (1 + n/c) [default: 2]
+    #[arg(long = "c", value_name = "NUMBER", allow_negative_numbers = true, help_heading = COLUMNS)]
+    chunk_scale: Option<ChunkScale>,
     /// Another file that supplies columns
     #[arg(long, value_name = "FILE", help_heading = COLUMNS)]
     join: Vec<PathBuf>,
@@ -136,6 +145,10 @@ impl Args {
             joins: self.join,
             encoding: self.encoding,
             offsets: self.offsets,
+            group: self.group,
+            score: self.score,
+            chunk_scale: self.chunk_scale,
+            predictions: None,
         };
         Options {
             input: self.file.unwrap_or_default(),

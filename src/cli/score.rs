@@ -4,10 +4,12 @@ use std::path::PathBuf;
 
 use super::console::{print_json, print_lines, say, with_progress};
 use super::open::{self, Where};
-use crate::error::Result;
-use crate::metrics::{Matches, Scores, SpanScore};
+use super::risk;
+use crate::error::{Error, Result};
+use crate::metrics::{Matches, RiskScore, Scores, SpanScore};
 use crate::model::Status;
 use crate::predictions::{DEFAULT_THRESHOLD, parse_threshold};
+use crate::review::Review;
 use crate::text::phrase::{counted, number};
 
 #[derive(clap::Args)]
@@ -15,9 +17,9 @@ use crate::text::phrase::{counted, number};
 pub struct Args {
     #[command(flatten)]
     open: open::Args,
-    /// A model's spans: an NBME submission (id,location), span JSON Lines, CoNLL or per-token probabilities
+    /// A model's spans: an NBME submission (id,location), span JSON Lines, CoNLL or per-token probabilities. Or its risk scores, a row for each chunk
     #[arg(long, value_name = "FILE")]
-    predictions: PathBuf,
+    predictions: Option<PathBuf>,
     /// Tokens with a probability above this, from 0 to 1, make the spans
     #[arg(long, value_name = "P", default_value_t = DEFAULT_THRESHOLD, value_parser = parse_threshold)]
     threshold: f64,
@@ -29,11 +31,20 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let review = args.open.open()?;
+    let options = risk::with_predictions(args.open.options(), args.predictions.as_deref())?;
+    let asks_for_risk = args.predictions.is_none() || options.mapping.predictions.is_some();
+    let review = open::read_whole(Review::open(options)?)?;
     let rows = args.filter.rows(&review, &Status::ALL)?;
-    let score = with_progress("scoring", |progress| {
-        SpanScore::of(&review, &rows, &args.predictions, args.threshold, progress)
+    if let Some(score) = RiskScore::of(&review, &rows).filter(|_| asks_for_risk) {
+        return risk::print(&review, &score, args.json).and_then(|()| open::check_readable(&review));
+    }
+    let predictions = args.predictions.ok_or_else(|| {
+        let nothing =
+            || Error::usage("there is nothing to score").hint("name a model's output with --predictions FILE");
+        review.dataset.unscored.clone().unwrap_or_else(nothing)
     })?;
+    let score =
+        with_progress("scoring", |progress| SpanScore::of(&review, &rows, &predictions, args.threshold, progress))?;
     match args.json {
         true => print_json(&serde_json::json!(score))?,
         false => print_lines(as_text(&score))?,

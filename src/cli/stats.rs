@@ -8,7 +8,7 @@ use super::open::{self, Where};
 use crate::checks::Checker;
 use crate::error::Result;
 use crate::export::Format;
-use crate::metrics::{FeaturesFound, Overview};
+use crate::metrics::{FeaturesFound, Overview, RiskScore};
 use crate::model::Status;
 use crate::review::Review;
 use crate::text::layout::excerpt;
@@ -43,10 +43,14 @@ pub fn run(args: Args) -> Result<()> {
     let overview =
         with_progress("counting", |progress| Overview::of(&review, checker.as_ref(), &rows, &args.by, progress))?;
     let found = with_progress("counting", |progress| FeaturesFound::of(&review, &rows, progress))?;
+    let risk = RiskScore::of(&review, &rows);
     if args.json {
-        print_json(&as_json(&review, &overview, found))?
+        let mut all = as_json(&review, &overview, found);
+        risk.iter().for_each(|risk| all["risk"] = risk.json());
+        print_json(&all)?
     } else {
-        print_lines(as_text(&review, &overview, found))?
+        let risk = risk.iter().flat_map(|risk| std::iter::once(String::new()).chain(super::risk::as_text(risk)));
+        print_lines(as_text(&review, &overview, found).into_iter().chain(risk).collect::<Vec<_>>())?
     }
     open::check_readable(&review)
 }

@@ -19,6 +19,11 @@ impl Dataset {
             return Err(Error::new("the items here come from the notes and their features")
                 .hint("add the note to its file, then press Ctrl+R"));
         }
+        if schema.risk.is_some() {
+            return Err(
+                Error::new("a new item would have no score").hint("add it to the file and score it, then press Ctrl+R")
+            );
+        }
         let mut row = Map::new();
         if let Some(column) = &schema.id {
             let is_number = self.sample.mostly(column, |id| id.parse::<f64>().is_ok());

@@ -54,6 +54,7 @@ impl Cache {
             links,
             groups,
             joined,
+            risks: parts.next()?,
             unreadable,
             columns,
             labels,
@@ -72,7 +73,8 @@ impl Cache {
             write_part(file, &small)?;
             write_part(file, &index.places)?;
             [&index.keys, &index.links, &index.groups].into_iter().try_for_each(|part| write_part(file, part))?;
-            write_part(file, &index.joined)
+            write_part(file, &index.joined)?;
+            write_part(file, &index.risks)
         })
     }
 

@@ -91,6 +91,7 @@ pub fn resolve(table: Table, mapping: &Mapping, presets: &[Preset]) -> Result<Da
             .collect(),
         guidelines: preset.guidelines.trim().to_owned(),
         class: None,
+        risk: None,
         checks: preset.checks.clone(),
         classes: if mapping.classes.is_empty() { preset.classes.clone() } else { mapping.classes.clone() },
         fields,
@@ -99,7 +100,7 @@ pub fn resolve(table: Table, mapping: &Mapping, presets: &[Preset]) -> Result<Da
     let named_weights = mapping.weights.as_deref().map(existing).transpose()?;
     schema.weights = named_weights.or_else(|| weights::column(preset, &sample, &schema));
     compared::set_up(&mut schema, preset.compare);
-    Ok(Dataset { table, schema, joins, sample, notices })
+    Ok(Dataset { table, schema, joins, sample, notices, unscored: None })
 }
 
 fn fits(preset: &Preset, own: &Sample, with_given: &Sample, mapping: &Mapping) -> bool {

@@ -6,6 +6,7 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::scores::ChunkRisk;
 use super::{Dataset, identity};
 use crate::error::{Error, Result};
 use crate::format::{Block, Record, RowPlace, cell};
@@ -30,6 +31,8 @@ pub struct Index {
     pub links: Vec<u64>,
     /// 0 for a row in no group. Empty if the dataset has none.
     pub groups: Vec<u64>,
+    /// Empty unless the dataset has risk scores.
+    pub risks: Vec<ChunkRisk>,
     /// For each row, its row in each joined file.
     pub(super) joined: Vec<u32>,
     /// The line on which each unreadable row starts.
@@ -88,6 +91,7 @@ impl Index {
         let rows = self.places.len();
         [&mut self.keys, &mut self.links, &mut self.groups].into_iter().for_each(|column| column.truncate(rows));
         self.joined.truncate(rows * joins);
+        self.risks.truncate(rows);
         self.unreadable.split_off(&(rows as Row));
         self.added.clear();
     }
@@ -106,6 +110,7 @@ impl Index {
         self.links.append(&mut part.links);
         self.groups.append(&mut part.groups);
         self.joined.append(&mut part.joined);
+        self.risks.append(&mut part.risks);
         self.unreadable.extend(part.unreadable);
         part.columns.iter().enumerate().for_each(|(position, name)| self.note_column(position, name));
         part.labels.into_iter().for_each(|label| note_label(&mut self.labels, label));
@@ -170,6 +175,7 @@ impl Dataset {
         parts.into_iter().for_each(|part| index.append(part));
         index.number_repeats();
         if index.is_complete {
+            self.check_risks(&index)?;
             self.joins.iter().try_for_each(|join| join.check_length(&self.table, index.len()))?;
         }
         Ok(index)
@@ -188,7 +194,11 @@ impl Dataset {
     /// `row` is its place in the file, or `None` for the next after those in `part`.
     pub(super) fn index_row(&self, part: &mut Index, row: Option<usize>, bytes: &[u8], line: impl FnOnce() -> u64) {
         let row = row.unwrap_or(part.len());
-        let decoded = self.decode(bytes).and_then(|record| Ok((identity::of_cells(&record.cells)?, record)));
+        let from_model = self.schema.risk.as_ref().map_or(&[][..], |risk| &risk.from_model);
+        let decoded = self.decode(bytes).and_then(|record| {
+            let cells = record.cells.iter().filter(|cell| from_model.iter().all(|column| *column != cell.name));
+            Ok((identity::of_cells(cells)?, record))
+        });
         let (own, record) = decoded.unwrap_or_else(|_| {
             part.unreadable.insert(row as Row, line());
             (xxh3_64(bytes), Record::default())
@@ -204,6 +214,7 @@ impl Dataset {
         // With no id, the row's own cells still link it across a change in a joined file.
         part.links.extend(self.schema.id.as_ref().map(hash_of).or((!self.joins.is_empty()).then_some(own)));
         part.groups.extend(self.schema.group.as_ref().map(hash_of));
+        part.risks.extend(self.chunk_risk(row, &record));
         record.cells.iter().enumerate().for_each(|(position, cell)| part.note_column(position, &cell.name));
         for column in &self.schema.span_columns {
             if let SpanColumn::Json { column, .. } = column {

@@ -29,6 +29,7 @@ pub struct Join {
     rows: HashMap<u64, u32>,
     /// How to find this file beside another, if a preset says.
     pub spec: Option<JoinSpec>,
+    pub(super) scores: Option<super::scores::Scores>,
 }
 
 /// A file to be joined, before it is known how.
@@ -136,15 +137,7 @@ impl JoinSpec {
 
     /// The file that opening `input` would join.
     pub fn locate(&self, input: &Path) -> Option<PathBuf> {
-        let folder = input.parent().filter(|folder| !folder.as_os_str().is_empty());
-        let entries = folder.unwrap_or(Path::new(".")).read_dir().ok()?.flatten();
-        let is_table = |path: &PathBuf| {
-            path.extension()
-                .is_some_and(|extension| TABLE_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)))
-        };
-        let mut beside: Vec<PathBuf> =
-            entries.map(|entry| input.with_file_name(entry.file_name())).filter(is_table).collect();
-        beside.sort_by_key(|path| (path.extension() != input.extension(), path.clone()));
+        let beside = tables_beside(input);
         let stem = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
         let named = |wanted: String| beside.iter().find(|path| stem(path) == wanted.to_lowercase()).cloned();
         named(self.private_stem(input)).or_else(|| match self.expected_stem(input) {
@@ -159,8 +152,22 @@ impl JoinSpec {
 
 const TABLE_EXTENSIONS: [&str; 6] = ["csv", "tsv", "jsonl", "json", "parquet", "xlsx"];
 
+/// The tables in the input's folder, those of its own format first.
+pub(super) fn tables_beside(input: &Path) -> Vec<PathBuf> {
+    let folder = input.parent().filter(|folder| !folder.as_os_str().is_empty());
+    let entries = folder.unwrap_or(Path::new(".")).read_dir().into_iter().flatten().flatten();
+    let is_table = |path: &PathBuf| {
+        path.extension()
+            .is_some_and(|extension| TABLE_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)))
+    };
+    let mut beside: Vec<PathBuf> =
+        entries.map(|entry| input.with_file_name(entry.file_name())).filter(is_table).collect();
+    beside.sort_by_key(|path| (path.extension() != input.extension(), path.clone()));
+    beside
+}
+
 impl Join {
-    fn new(
+    pub(super) fn new(
         file: Candidate,
         columns: Vec<String>,
         key: Option<(String, String)>,
@@ -189,6 +196,7 @@ impl Join {
             hashes: Vec::new(),
             rows: HashMap::default(),
             spec,
+            scores: None,
         };
         for block in blocks {
             for (place, key, hash) in block? {
@@ -203,6 +211,10 @@ impl Join {
             }
         }
         Ok(join)
+    }
+
+    pub(super) fn has_distinct_keys(&self) -> bool {
+        self.key.is_some() && self.rows.len() == self.places.len()
     }
 
     /// The row of this file that belongs to a row of the input, or why there is none.

@@ -16,7 +16,9 @@ mod paths;
 mod preset;
 mod prodigy;
 mod read;
+mod risk;
 mod sample;
+mod scores;
 mod standard_names;
 mod units;
 mod weights;
@@ -29,6 +31,7 @@ pub use index::{Index, Row};
 pub use join::Join;
 pub use preset::{JoinSpec, Preset};
 pub use read::RawRow;
+pub use risk::holds_scores;
 pub use sample::Sample;
 pub use standard_names::StandardNames;
 pub use units::units_differ;
@@ -48,15 +51,14 @@ pub struct Dataset {
     pub sample: Sample,
     /// Things the user should hear about, such as an optional file that was not found.
     pub notices: Vec<String>,
+    /// Why a table that could have risk scores has none.
+    pub unscored: Option<Error>,
 }
 
 impl Dataset {
     /// Reads the start of the file, and any joined files. It may come back [unrecognised](Self::unrecognised).
     pub fn open(path: &Path, mapping: &Mapping) -> Result<Self> {
-        let presets = match &mapping.preset {
-            Some(name) => vec![Preset::load(name)?],
-            None => Preset::built_in()?,
-        };
+        let presets = Preset::for_mapping(mapping)?;
         let is_known = |name: &str| {
             let chosen = mapping.columns.iter().map(|(_, column)| column);
             presets.iter().flat_map(Preset::column_names).chain(chosen).any(|known| same_name(known, name))
@@ -76,7 +78,7 @@ impl Dataset {
                 return detect::resolve(expanded.table, &expanded.mapping, std::slice::from_ref(preset));
             }
         }
-        let dataset = match usual_preset(&table, mapping) {
+        let mut dataset = match usual_preset(&table, mapping) {
             Some(name) => {
                 let mapping = Mapping { preset: Some(name.into()), ..mapping.clone() };
                 detect::resolve(table, &mapping, &[Preset::load(name)?])?
@@ -84,6 +86,7 @@ impl Dataset {
             None => detect::resolve(table, mapping, &presets)?,
         };
         nested::check(&dataset)?;
+        dataset.take_scores(&presets, mapping)?;
         Ok(dataset)
     }
 
@@ -93,6 +96,13 @@ impl Dataset {
             let columns = self.sample.names().collect::<Vec<_>>().join(", ");
             Error::new(format!("{}: cannot tell which columns to review among {columns}", self.table.input.name()))
                 .hint("name them with --prompt COL --response COL, or --text COL; or open the file in the reviewer and pick them")
+        })
+    }
+
+    /// For a command that needs risk scores.
+    pub fn why_unscored(&self) -> Error {
+        self.unscored.clone().unwrap_or_else(|| {
+            Error::usage("this dataset has no risk scores").hint("name its columns with --group, --class and --score")
         })
     }
 

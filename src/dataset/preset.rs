@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::Deserialize;
 
 use crate::error::{Error, Result, nearest_name};
-use crate::model::{Check, Encoding, Field, OwnCheck, Role, SpanShape};
+use crate::model::{Check, Encoding, Field, Mapping, OwnCheck, Role, SpanShape};
 use crate::text::phrase::same_name;
 
 macro_rules! embedded {
@@ -35,6 +35,7 @@ const BUILT_IN: &[(&str, &str)] = embedded![
     "pairs",
     "summary",
     "tagged",
+    "readmission",
     "mimic-labelled",
     "mimic",
     "classification",
@@ -58,6 +59,7 @@ pub struct Preset {
     pub joins: Vec<JoinSpec>,
     pub spans: Option<SpanSpec>,
     pub expand: Option<ExpandSpec>,
+    pub risk: Option<super::risk::RiskSpec>,
     /// Columns without which the preset is not detected, although it can be named.
     pub needs: Vec<String>,
     pub compare: Option<Compare>,
@@ -187,6 +189,11 @@ pub struct SpanSpec {
 impl Preset {
     pub fn built_in() -> Result<Vec<Self>> {
         BUILT_IN.iter().map(|(name, source)| Self::parse(name, source)).collect()
+    }
+
+    /// The one that the user named, or else all that are built in.
+    pub fn for_mapping(mapping: &Mapping) -> Result<Vec<Self>> {
+        mapping.preset.as_ref().map_or_else(Self::built_in, |name| Ok(vec![Self::load(name)?]))
     }
 
     pub fn built_in_source(name: &str) -> Result<&'static str> {

@@ -62,11 +62,18 @@ pub fn needed<'j>(review: &'j Snapshot, rows: &[Row], out: Option<&Path>) -> Res
     let mut companions = Vec::new();
     for (position, join) in review.dataset.joins.iter().enumerate() {
         let mut changes = changes(review, rows, position)?;
+        // A file of scores repeats the labels, and would not fit an export with corrected ones.
+        for &row in rows.iter().filter(|_| out.is_some()) {
+            let Some(label) = review.answers(row).and_then(|answers| answers.class.as_ref()) else { continue };
+            join.label_cell(row, label)?.into_iter().for_each(|cell| changes.entry(row).or_default().push(cell));
+        }
         let found_beside = out.zip(join.spec.as_ref()).map(|(out, spec)| spec.locate(out));
         let is_at_hand = match &found_beside {
             Some(found) => found
                 .as_ref()
                 .is_some_and(|found| same_file::is_same_file(found, &join.table.input.path).unwrap_or(false)),
+            // Scores left by an earlier export of the same name would be taken for this one's.
+            None if join.has_scores() => out.is_none(),
             // A file joined row by row fits only an export of every row.
             None => out.is_none() || join.key.is_some() || rows.len() == review.index.len(),
         };

@@ -4,6 +4,9 @@ mod charts;
 mod features_found;
 mod overview;
 mod pace;
+mod plot;
+mod ranking;
+mod risk_score;
 mod sort;
 mod span_score;
 
@@ -11,5 +14,7 @@ pub use charts::{Bar, Chart};
 pub use features_found::{FeaturesFound, NoteScore};
 pub use overview::{Overview, Tally};
 pub use pace::Pace;
+pub use plot::{Line, Stroke};
+pub use risk_score::RiskScore;
 pub use sort::Sort;
 pub use span_score::{LabelScores, LeftOut, Matches, Scores, SpanScore};

@@ -26,6 +26,8 @@ pub struct Sort {
 enum By {
     Random(u64),
     Support,
+    /// Admissions whose score is furthest from their label first.
+    Wrong,
     Quantity(Quantity),
 }
 
@@ -44,6 +46,8 @@ impl Sort {
         let by = match (review.quantity(name), seed) {
             (Ok(quantity), _) => By::Quantity(quantity),
             (_, Some(seed)) => By::Random(seed),
+            _ if name == "wrong" && review.schema().risk.is_some() => By::Wrong,
+            _ if name == "wrong" => return Err(review.dataset.why_unscored()),
             _ if name == "support" => By::Support,
             (Err(error), _) if name == "length" => By::Quantity(
                 review.quantity(&format!("words({})", review.schema().main_role().name())).map_err(|_| error)?,
@@ -72,6 +76,7 @@ impl Sort {
             By::Random(seed) => {
                 rows.iter().map(|&row| (Some(Key::Number(review.lot(row, seed) as f64)), row)).collect()
             }
+            By::Wrong => by_admission(review, rows),
             _ => review.map_items(rows, progress, |row, item| [(self.key(&item), row)])?,
         };
         keyed.par_sort_by(|(a, _), (b, _)| {
@@ -80,4 +85,15 @@ impl Sort {
         });
         Ok(keyed.into_iter().map(|(_, row)| row).collect())
     }
+}
+
+/// An admission's chunks follow one another and share a key, so a stable sort keeps them together.
+fn by_admission(review: &Snapshot, rows: &[Row]) -> Vec<(Option<Key>, Row)> {
+    let mut keyed = Vec::with_capacity(rows.len());
+    for admission in review.admissions(rows) {
+        let wanted = admission.rows.iter().filter(|row| rows.binary_search(row).is_ok());
+        keyed.extend(wanted.map(|&row| (Some(Key::Number(-admission.error())), row)));
+    }
+    keyed.extend(rows.iter().filter(|&&row| !review.is_scored(row)).map(|&row| (None, row)));
+    keyed
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{OwnCheck, Role};
+use super::{ChunkScale, OwnCheck, RiskColumns, Role};
 
 /// The user's choices, from flags or the column picker. Whatever is left open is detected.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,6 +21,12 @@ pub struct Mapping {
     pub offsets: Option<OffsetUnit>,
     pub class: Option<String>,
     pub classes: Vec<String>,
+    pub group: Option<String>,
+    pub score: Option<String>,
+    pub chunk_scale: Option<ChunkScale>,
+    /// Risk scores for one command, in place of the usual ones.
+    #[serde(skip)]
+    pub predictions: Option<PathBuf>,
 }
 
 impl Mapping {
@@ -48,6 +54,10 @@ impl Mapping {
             offsets: self.offsets.or(earlier.offsets),
             class: self.class.or(earlier.class),
             classes: or(self.classes, earlier.classes),
+            group: self.group.or(earlier.group),
+            score: self.score.or(earlier.score),
+            chunk_scale: self.chunk_scale.or(earlier.chunk_scale),
+            predictions: self.predictions,
         }
     }
 }
@@ -162,6 +172,8 @@ pub struct Schema {
     /// The classes named by the user or the preset.
     pub classes: Vec<String>,
     pub checks: Vec<OwnCheck>,
+    /// Each item has a model's probability, and its class is its group's label.
+    pub risk: Option<RiskColumns>,
 }
 
 impl Schema {

@@ -3,7 +3,7 @@
 use super::{Done, Review, Snapshot};
 use crate::dataset::Row;
 use crate::error::{Error, Result};
-use crate::model::{Action, Change};
+use crate::model::{Action, Change, read_outcome};
 use crate::text::pattern::plain_number;
 
 /// pandas writes the class 1 as `1.0`.
@@ -55,6 +55,10 @@ impl Review {
         }
         if let Some(&row) = rows.iter().find(|&&row| self.is_unreadable(row)) {
             self.readable_item(row)?;
+        }
+        if self.schema().risk.is_some() {
+            let label = read_outcome(class).ok_or_else(|| Error::new("the label is 0 or 1").hint("l flips it"))?;
+            return self.label_admissions(rows, label);
         }
         self.act(|now| {
             Ok(Action {

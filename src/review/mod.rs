@@ -1,6 +1,7 @@
 //! A dataset together with its store. Every change to a review goes through [`Review`].
 
 mod added;
+mod admissions;
 mod answers;
 mod audit;
 mod bookmark;
@@ -22,6 +23,7 @@ mod write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use admissions::Admission;
 pub use audit::AuditResult;
 pub use bookmark::Draft;
 pub use candidates::Arrival;
@@ -94,7 +96,7 @@ impl Review {
         options.mapping = with_paths(options.mapping, |path| std::path::absolute(path))?.over(stored.clone());
         let dataset = Dataset::open(&options.input, &options.mapping)?;
         let index = options.cache.load_index(&dataset).map_or_else(|| dataset.index_start(), Ok)?;
-        let now = Snapshot::new(dataset, index);
+        let now = Snapshot::new(dataset, index, options.mapping.chunk_scale.unwrap_or_default());
         let mut review = Self { now, store, mapping_is_stored: options.mapping == stored, options, bookmark: None };
         review.load(true)?;
         Ok(review)

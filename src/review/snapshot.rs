@@ -8,13 +8,14 @@ use super::history::History;
 use super::identities::{Drift, Identities};
 use crate::dataset::{Dataset, Index, RawRow, Row};
 use crate::error::Result;
-use crate::model::{Answers, Item, RecordId, Schema, State, Status, Verdict};
+use crate::model::{Answers, ChunkScale, Item, RecordId, Schema, State, Status, Verdict};
 
 #[derive(Clone, Debug)]
 pub struct Snapshot {
     pub dataset: Arc<Dataset>,
     pub index: Arc<Index>,
     pub state: Arc<State>,
+    pub chunk_scale: ChunkScale,
     pub(super) identities: Arc<Identities>,
     pub(super) history: Arc<History>,
 }
@@ -40,11 +41,12 @@ impl Counts {
 }
 
 impl Snapshot {
-    pub(super) fn new(dataset: Dataset, index: Index) -> Self {
+    pub(super) fn new(dataset: Dataset, index: Index, chunk_scale: ChunkScale) -> Self {
         Self {
             dataset: Arc::new(dataset),
             index: Arc::new(index),
             state: Arc::default(),
+            chunk_scale,
             identities: Arc::default(),
             history: Arc::default(),
         }

@@ -7,7 +7,7 @@ use super::page::Page;
 use super::view::View;
 use crate::dataset::Row;
 use crate::error::Result;
-use crate::review::Snapshot;
+use crate::review::{Admission, Snapshot};
 use crate::text::layout::excerpt;
 
 const LONGEST_TITLE: usize = 60;
@@ -17,6 +17,8 @@ pub struct List {
     top: usize,
     pub rows: Vec<Row>,
     pub titles: HashMap<Row, String>,
+    /// Those of the listed rows and the current one, each with its name.
+    pub admissions: Vec<(String, Admission)>,
 }
 
 impl List {
@@ -36,6 +38,9 @@ impl List {
         }
         self.scroll_to(position.unwrap_or(0), view.len(), height);
         self.rows = view.between(self.top, self.top + height).collect();
+        let shown: Vec<Row> = self.rows.iter().copied().chain(page.map(|page| page.row)).collect();
+        let named = |admission: Admission| Ok((review.admission_name(admission.rows[0])?, admission));
+        self.admissions = review.admissions(&shown).into_iter().map(named).collect::<Result<_>>()?;
         self.titles.retain(|row, _| self.rows.contains(row));
         self.titles.extend(page.map(|page| (page.row, excerpt(page.item.title(), LONGEST_TITLE))));
         let unknown: Vec<Row> = self.rows.iter().copied().filter(|row| !self.titles.contains_key(row)).collect();

@@ -11,10 +11,13 @@ use crate::text::layout::Layout;
 /// Below this width, a list beside two texts shows only signs and numbers.
 const ROOM_FOR_TITLES: u16 = 100;
 const ROOM_FOR_LIST: u16 = 56;
+const ROOM_FOR_RISKS: u16 = 72;
 
 pub struct Regions {
     pub header: Rect,
     pub list: Rect,
+    /// Above the body: the current admission, where there are risk scores.
+    pub banner: Rect,
     pub body: Rect,
     /// Grows upwards, over the body, when a message needs more than a line.
     pub message: Rect,
@@ -28,6 +31,8 @@ impl Regions {
         let narrow = items.max(1).ilog10() as u16 + 7;
         let list = match width {
             ..ROOM_FOR_LIST => 0,
+            ..ROOM_FOR_RISKS if schema.risk.is_some() => 0,
+            _ if schema.risk.is_some() => (width / 4).clamp(31, 40),
             _ if schema.label_from.is_some() => (width * 3 / 8).min(46),
             ..ROOM_FOR_TITLES if has_two_panes || schema.asks_spans => narrow,
             _ if has_two_panes || schema.asks_spans => (width / 5).min(44),
@@ -35,10 +40,12 @@ impl Regions {
         };
         let top = if height >= 30 { 2 } else { 1 }.min(height);
         let middle = height.saturating_sub(top + 2);
+        let banner = if schema.risk.is_some() && middle >= 10 { 4 } else { 0 };
         Self {
             header: row(0),
             list: Rect::new(0, top, list, middle),
-            body: Rect::new(list, top, width - list, middle),
+            banner: Rect::new(list, top, width - list, banner),
+            body: Rect::new(list, top + banner, width - list, middle - banner),
             message: row(height.saturating_sub(2)),
             key_bar: row(height.saturating_sub(1)),
         }

@@ -28,6 +28,7 @@ mod regenerating;
 mod replacing;
 mod review_file;
 mod reviewing;
+mod risk_scores;
 mod saved_files;
 mod scoring;
 mod sources;

@@ -21,6 +21,7 @@ mod navigate;
 mod notes;
 mod outside_editor;
 mod regenerate;
+mod risk;
 mod session;
 mod spans;
 mod stats;
@@ -53,6 +54,7 @@ pub const TOPICS: &[Topic] = &[
     notes::NOTES,
     spans::SPANS,
     labels::LABELS,
+    risk::RISK,
     everywhere::EVERYWHERE,
     bulk_edit::BULK_EDITING,
     filter::FILTERING,

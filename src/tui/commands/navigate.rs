@@ -14,9 +14,9 @@ pub const MOVING: Topic = Topic {
         command("previous", "k up", "previous item", |app| app.step(-1)),
         command("first", "g home", "first item in the view", |app| app.step(isize::MIN)),
         command("last", "G end", "last item in the view", |app| app.step(isize::MAX)).on_whole_view(),
-        command("next-group", "J", "next note or source", next_group)
+        command("next-group", "J", "next note, source or admission", next_group)
             .bar_when(8, "next note", |app| app.review.schema().label_from.is_some()),
-        command("previous-group", "K", "previous note or source", previous_group),
+        command("previous-group", "K", "previous note, source or admission", previous_group),
         command("next-pending", "n", "next pending item", next_pending).on_whole_view(),
         command("focus-next", "tab right", "focus the next text", |app| move_focus(app, 1)).bar_when(
             9,

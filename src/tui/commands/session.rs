@@ -59,9 +59,12 @@ impl App {
         Ok(())
     }
 
-    /// A note's features follow one another, however the file is sorted.
+    /// A note's features, or an admission's chunks, follow one another, however the file is sorted.
     pub fn usual_order(&self) -> Order {
-        self.review.schema().label_from.as_ref().and_then(|_| self.review.index.ranks_by_group()).map(Into::into)
+        let schema = self.review.schema();
+        (schema.label_from.is_some() || schema.risk.is_some())
+            .then(|| self.review.index.ranks_by_group())?
+            .map(Into::into)
     }
 
     fn resume(&mut self) -> Result<()> {

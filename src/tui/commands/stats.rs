@@ -3,7 +3,7 @@
 use super::dialogs;
 use crate::dataset::Row;
 use crate::error::Result;
-use crate::metrics::{Chart, Overview, Sort};
+use crate::metrics::{Chart, Overview, RiskScore, Sort};
 use crate::model::Role;
 use crate::tui::app::{App, Mode};
 use crate::tui::command::{Context, PINNED, Topic, command};
@@ -40,6 +40,7 @@ pub const IN_THE_STATS: Topic = Topic {
 
 pub struct Stats {
     pub summary: String,
+    pub risk: Option<RiskScore>,
     pub charts: Vec<Chart>,
     /// A chart, and a bar in it.
     pub selected: (usize, usize),
@@ -53,8 +54,8 @@ fn open(app: &mut App, by: Vec<String>) -> Result<()> {
     app.jobs.start(
         Kind::Task,
         "counting",
-        move |job| Overview::of(&review, Some(&checker), &rows, &by, &job.progress),
-        move |app, overview| {
+        move |job| (Overview::of(&review, Some(&checker), &rows, &by, &job.progress), RiskScore::of(&review, &rows)),
+        move |app, (overview, risk)| {
             let overview = overview?;
             let charts = overview.charts();
             let chart =
@@ -62,7 +63,7 @@ fn open(app: &mut App, by: Vec<String>) -> Result<()> {
             let audit = app.review.audit_progress().map(|result| format!("audit: {}", result.describe()));
             let summary =
                 overview.pace.map(|pace| pace.describe()).into_iter().chain(audit).collect::<Vec<_>>().join(" · ");
-            app.mode = Mode::Stats(Stats { summary, charts, selected: (chart, 0) });
+            app.mode = Mode::Stats(Stats { summary, risk, charts, selected: (chart, 0) });
             Ok(())
         },
     );
@@ -121,12 +122,14 @@ fn pick_order(app: &mut App) -> Result<()> {
     let has_source = app.review.schema().fields.iter().any(|field| field.role == Role::Source);
     let orders = [
         ("file", "as in the file"),
+        ("wrong", "most confidently wrong admission first"),
         ("support", "least supported by the source first"),
         ("length", "shortest first"),
         ("-length", "longest first"),
         ("random", "the same every time; random:7 for another"),
     ];
     let orders = orders.into_iter().filter(|(name, _)| has_source || *name != "support");
+    let orders = orders.filter(|(name, _)| super::risk::has_scores(app) || *name != "wrong");
     let choices = orders
         .map(|(name, detail)| Choice { name: name.into(), detail: detail.into(), ..Choice::default() })
         .chain(columns(app))
@@ -136,7 +139,7 @@ fn pick_order(app: &mut App) -> Result<()> {
     Ok(())
 }
 
-fn sort(app: &mut App, typed: String) -> Result<()> {
+pub(super) fn sort(app: &mut App, typed: String) -> Result<()> {
     if typed == "file" {
         app.sorted_by = None;
         app.reorder(app.usual_order());

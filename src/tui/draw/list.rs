@@ -14,9 +14,13 @@ pub fn draw(app: &App, page: &Page, area: Rect, buffer: &mut Buffer) {
     let theme = &app.settings.theme;
     let mut lines = area.rows();
     let noun = if page.features.is_empty() { "item" } else { &app.review.schema().item_noun };
+    let has_scores = app.review.schema().risk.is_some();
     if let Some(title) = lines.next() {
         let mut pen = Pen::new(buffer, title);
-        pen.skip(1).put(&format!("{}s", heading(noun)), theme.muted);
+        match has_scores {
+            true => super::risk::draw_list_title(app, &mut pen, area),
+            false => _ = pen.skip(1).put(&format!("{}s", heading(noun)), theme.muted),
+        }
         if page.features.iter().any(|(_, item)| item.spans_answered) {
             let (found, all) =
                 (page.features.iter().filter(|(_, item)| !item.spans.is_empty()).count(), page.features.len());
@@ -24,7 +28,7 @@ pub fn draw(app: &App, page: &Page, area: Rect, buffer: &mut Buffer) {
         }
     }
     let digits = app.review.index.len().max(1).ilog10() as usize + 1;
-    for (line, &row) in lines.zip(&app.list.rows) {
+    for (position, (line, &row)) in lines.zip(&app.list.rows).enumerate() {
         let is_current = row == page.row;
         if is_current {
             buffer.set_style(line, theme.current_row);
@@ -52,6 +56,7 @@ pub fn draw(app: &App, page: &Page, area: Rect, buffer: &mut Buffer) {
                 pen.put(&digit.map_or("  ".into(), |digit| format!("{} ", digit + 1)), own(theme.muted));
                 pen.put_right(&format!(" {}", span_summary(item)), own(theme.muted)).fit(&wording, text_style);
             }
+            None if has_scores => super::risk::draw_listed(app, position, &mut pen, area, own),
             None => {
                 let has_offer = app.review.waiting_candidate(row).is_some();
                 let is_altered = app.review.answers(row).is_some_and(|answers| answers.changes_row());

@@ -11,6 +11,7 @@ mod list;
 mod pane;
 mod pen;
 mod popups;
+mod risk;
 mod stats;
 
 use ratatui::buffer::Buffer;
@@ -32,6 +33,7 @@ pub fn draw(app: &App, buffer: &mut Buffer) -> Option<Position> {
         (Mode::Stats(stats), _) => stats::draw(stats, regions.list.union(regions.body), &app.settings.theme, buffer),
         (_, Some(page)) => {
             list::draw(app, page, regions.list, buffer);
+            risk::draw_banner(app, page.row, regions.banner, buffer);
             for pane in &page.panes {
                 cursor = pane::draw(app, page, pane, buffer).or(cursor);
             }

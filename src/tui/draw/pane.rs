@@ -50,7 +50,10 @@ fn draw_title(app: &App, page: &Page, pane: &Pane, buffer: &mut Buffer) {
     let mut state = vec![format!("#{}", number(page.row as usize + 1)), item.verdict.status.name().to_owned()];
     state[1] += if item.verdict.bulk { " in bulk" } else { "" };
     state.extend(
-        item.class.as_deref().filter(|_| item.compared.is_none()).map(|class| crate::text::layout::excerpt(class, 24)),
+        item.class
+            .as_deref()
+            .filter(|_| item.compared.is_none() && schema.risk.is_none())
+            .map(|class| crate::text::layout::excerpt(class, 24)),
     );
     state.extend(item.is_edited().then(|| if page.shows_diff { "changes" } else { "edited" }.to_owned()));
     let (state, style) = (state.join(" · "), theme.status(item.verdict.status).1);

@@ -10,12 +10,22 @@ use crate::tui::commands::Stats;
 use crate::tui::theme::Theme;
 
 const NARROWEST_CHART: u16 = 46;
+const TALLEST_CURVES: u16 = 21;
+const ROOM_FOR_BOTH: u16 = 34;
 
 pub fn draw(stats: &Stats, area: Rect, theme: &Theme, buffer: &mut Buffer) {
     let mut area = area.inner(Margin::new(1, 0));
     let lead = u16::from(!stats.summary.is_empty()) * 2;
     Pen::new(buffer, area).fit(&stats.summary, Style::new());
     (area.y, area.height) = (area.y + lead, area.height.saturating_sub(lead));
+
+    // On a short screen the curves give way once the reviewer moves on to the other charts.
+    if let Some(risk) = stats.risk.as_ref().filter(|_| stats.selected.0 == 0 || area.height >= ROOM_FOR_BOTH) {
+        let lines = risk.lines(area.width.into(), area.height.saturating_sub(4).min(TALLEST_CURVES).into());
+        super::risk::draw_report(&lines, area, theme, buffer);
+        let used = (lines.len() as u16 + 1).min(area.height);
+        (area.y, area.height) = (area.y + used, area.height - used);
+    }
 
     // Each chart goes under the shortest column so far.
     let mut heights = vec![0; usize::from((area.width / NARROWEST_CHART).clamp(1, 3))];

@@ -130,7 +130,7 @@ impl Page {
     fn digits(&self, review: &Snapshot) -> Vec<Digit> {
         let mut digits: Vec<Digit> = self.features.iter().map(|(row, _)| Digit::Feature(*row)).collect();
         let labels = self.labels.iter().cloned().map(Digit::Label);
-        let classes = review.classes().into_iter().map(Digit::Class);
+        let classes = review.classes().into_iter().filter(|_| review.schema().risk.is_none()).map(Digit::Class);
         digits.extend::<Vec<_>>(if review.schema().asks_spans {
             labels.chain(classes).collect()
         } else {

@@ -7,4 +7,5 @@ mod labels;
 mod marking;
 mod random;
 mod reviewing;
+mod risk;
 mod triage;
