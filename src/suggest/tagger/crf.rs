@@ -10,11 +10,11 @@ use crate::error::Result;
 use crate::progress::Progress;
 
 pub const EPOCHS: u64 = 8;
-const RATE: f32 = 0.1;
+const RATE: f32 = 0.06;
 /// Keeps the first steps of a rare feature small.
 const DAMPING: f32 = 0.1;
 /// The share of features hidden at each step, so that none is relied on alone.
-const DROPOUT: f32 = 0.3;
+const DROPOUT: f32 = 0.35;
 /// A token predicted this well is not worth a step.
 const SETTLED: f32 = 0.002;
 const LEAST_CHANCE: f32 = 0.02;

@@ -9,6 +9,9 @@ use super::sample::scope;
 use super::tokens::{Key, Run, Token, join, keep_disjoint, key};
 use super::wording::Wording;
 
+/// How much of a word is cut into runs of three letters.
+const SPELLED_LETTERS: usize = 24;
+
 /// A text with all that is known about its words.
 pub struct Reading<'a> {
     pub tokens: &'a [Token<'a>],
@@ -28,6 +31,8 @@ struct Clues {
     phrase: Key,
     wording: Key,
     long_form: Key,
+    /// How often the word occurs in this text.
+    repeats: Key,
     /// On a short form: its tag, and the last token of what it stands for.
     short_form: Option<(Tag, usize)>,
 }
@@ -35,7 +40,13 @@ struct Clues {
 impl<'a> Reading<'a> {
     pub fn new(tokens: &'a [Token<'a>], own_label: Option<&str>, known: &Phrases, own: &Tallies) -> Self {
         let scope = scope(own_label);
-        let word_clues = |token| Clues { word_grade: known.word(scope, token, own).grade(), ..Clues::default() };
+        let mut repeats = foldhash::HashMap::<Key, Key>::default();
+        tokens.iter().for_each(|token| *repeats.entry(token.word).or_default() += 1);
+        let word_clues = |token: &Token| Clues {
+            word_grade: known.word(scope, token, own).grade(),
+            repeats: repeats[&token.word],
+            ..Clues::default()
+        };
         let mut clues: Vec<Clues> = tokens.iter().map(word_clues).collect();
         let mut phrases = known.find(scope, tokens, own);
         phrases.sort_by_key(|(run, _)| Reverse(run.len()));
@@ -70,9 +81,12 @@ impl<'a> Reading<'a> {
     pub fn features(&self, at: usize) -> Vec<Key> {
         let token = |offset: isize| at.checked_add_signed(offset).and_then(|at| self.tokens.get(at));
         let clues = |offset: isize| at.checked_add_signed(offset).and_then(|at| self.clues.get(at));
-        let word = |offset| token(offset).map_or(0, |token| token.word);
+        // A word that no other text has stands as its shape, so that the CRF learns what to do with new words.
+        let is_new = |offset| clues(offset).is_some_and(|clues| clues.word_grade == 0);
+        let word = |offset| token(offset).map_or(0, |token| if is_new(offset) { token.shape } else { token.word });
         let shape = |offset| token(offset).map_or(0, |token| join(token.shape, token.gap as Key));
         let grade = |offset| clues(offset).map_or(0, |clues| clues.word_grade);
+        let share = |offset| Tally::share_of(grade(offset));
         let phrase = |offset| clues(offset).map_or(0, |clues| clues.phrase);
         let ending = |offset| token(offset).map_or(0, |token| suffix(token, 3));
         let (this, own) = (&self.tokens[at], self.clues[at]);
@@ -90,6 +104,10 @@ impl<'a> Reading<'a> {
             join(grade(0), this.shape),
             join(grade(-1), grade(0)),
             join(grade(0), grade(1)),
+            join(join(share(-2), share(-1)), share(0)),
+            join(join(share(-1), share(0)), share(1)),
+            join(join(share(0), share(1)), share(2)),
+            join(join(share(0), this.shape), own.repeats.min(4)),
             phrase(0),
             join(phrase(0) % 8, this.shape),
             join(phrase(-1) % 8, grade(0)),
@@ -113,13 +131,15 @@ impl<'a> Reading<'a> {
             ending(-1),
             ending(1),
         ];
-        let mut features = Vec::with_capacity(48);
+        let mut features = Vec::with_capacity(64);
         features.extend(general.iter().zip(0..).map(|(&value, kind)| join(kind, value)));
         features.extend(lexical.iter().zip(100..).map(|(&value, kind)| join(self.scope ^ kind, value)));
         if self.scope != 0 {
             features.extend([self.scope, join(200, join(own.wording, grade(0))), join(201, own.wording)]);
             features.extend([join(202, word(0)), join(203, word(-1)), join(204, word(1))]);
         }
+        let letters: Vec<Key> = this.lower.chars().take(SPELLED_LETTERS).map(Key::from).collect();
+        features.extend(letters.windows(3).map(|letters| letters.iter().copied().fold(self.scope ^ 500, join)));
         if own.long_form != 0 {
             features.extend([join(300, own.long_form), join(301, own.long_form % 8)]);
         }

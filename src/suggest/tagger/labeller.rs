@@ -87,13 +87,13 @@ impl Labeller {
         scores.into_iter().map(|odds| odds / sum).collect()
     }
 
-    /// The likeliest label and its chance. The labels that this very phrase had weigh as much as the rest.
+    /// The likeliest label and its chance. The labels that this very phrase had weigh twice as much as the rest.
     pub fn label(&self, tokens: &[Token], run: Run) -> Option<(&str, f32)> {
         let mut chances = self.chances(&features(tokens, run.clone()));
         if let Some(votes) = self.votes.get(&phrase(0, &tokens[run])) {
             let total: f32 = votes.iter().map(|(_, count)| count).sum();
-            votes.iter().for_each(|&(label, count)| chances[label] += count / total);
-            chances.iter_mut().for_each(|chance| *chance /= 2.0);
+            votes.iter().for_each(|&(label, count)| chances[label] += 2.0 * count / total);
+            chances.iter_mut().for_each(|chance| *chance /= 3.0);
         }
         self.labels.iter().map(String::as_str).zip(chances).max_by(|a, b| a.1.total_cmp(&b.1))
     }

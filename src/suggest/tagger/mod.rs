@@ -28,7 +28,7 @@ use crate::text::CharRange;
 /// With fewer spans in complete examples, only phrases are suggested.
 const SPANS_FOR_CRF: usize = 10;
 /// The least chance that a span's label is right.
-const LABEL_CHANCE: f32 = 0.55;
+const LABEL_CHANCE: f32 = 0.65;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Mark {

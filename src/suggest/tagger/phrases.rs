@@ -26,6 +26,11 @@ impl Tally {
         let support = [1.5, 4.5].iter().filter(|&&step| self.seen > step).count();
         (1 + share * 3 + support) as Key
     }
+
+    /// A grade without how sure it is.
+    pub fn share_of(grade: Key) -> Key {
+        grade.div_ceil(3)
+    }
 }
 
 #[derive(Default)]
@@ -95,8 +100,8 @@ impl Phrases {
                 tallies.add(phrase, 0.0);
             }
         }
-        if sample.is_complete {
-            for (token, &tag) in sample.tokens.iter().zip(&sample.tags) {
+        for (token, &tag) in sample.tokens.iter().zip(&sample.tags) {
+            if sample.is_complete || tag != Tag::Outside {
                 tallies.add(word_key(sample.scope(), token), f32::from(tag != Tag::Outside));
             }
         }

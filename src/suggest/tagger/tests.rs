@@ -47,6 +47,13 @@ fn new_words_are_found_and_labelled_by_their_context() {
 }
 
 #[test]
+fn a_phrase_just_marked_with_a_new_label_is_suggested_beside_a_trained_crf() {
+    let mut examples: Vec<Example> = std::iter::repeat_n(prescriptions(), 3).flatten().collect();
+    examples.push(Example { is_complete: false, ..example("He has [gout|Illness] and more") });
+    assert_suggests(&learn(&examples), None, "Now [gout|Illness] is back");
+}
+
+#[test]
 fn text_without_spaces_is_learnt() {
     let signs = ["发热", "咳嗽", "头痛", "腹泻", "胸闷", "呕吐", "乏力", "心悸", "水肿", "失眠", "耳鸣", "便秘"];
     let tagger = learn(&signs.map(|sign| example(&format!("患者出现[{sign}|症状]三天。"))));
