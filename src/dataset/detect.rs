@@ -67,6 +67,7 @@ pub fn resolve(table: Table, mapping: &Mapping, presets: &[Preset]) -> Result<Da
             None => own.first_of(&preset.id).or_else(|| own.first_of(&ID_COLUMNS)),
         },
         group: own.first_of(&preset.group).or_else(|| source.map(|field| field.column.to_string())),
+        gathers_groups: preset.gathers_groups,
         group_noun: preset.group_noun.clone().unwrap_or_else(|| "group".into()),
         item_noun: preset.item_noun.clone().unwrap_or_else(|| "item".into()),
         caption: sample.first_of(&preset.caption),

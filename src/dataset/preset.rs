@@ -67,6 +67,8 @@ pub struct Preset {
     pub guidelines: String,
     pub id: Vec<String>,
     pub group: Vec<String>,
+    /// The reviewer shows a group's items together, however the file is sorted.
+    pub gathers_groups: bool,
     pub group_noun: Option<String>,
     pub item_noun: Option<String>,
     pub caption: Vec<String>,

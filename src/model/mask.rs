@@ -7,6 +7,7 @@ use serde_json::Value as Json;
 
 use super::{Item, Placeholder, Redactions, Role};
 use crate::text::diff::Diff;
+use crate::text::word_pieces::{Spelled, printed_tokens};
 use crate::text::{ByteRange, Offsets, splice};
 
 type Edits = Vec<(ByteRange, String)>;
@@ -66,7 +67,8 @@ impl Redactions {
         let is_json =
             !self.is_empty() && text.starts_with(['[', '{']) && serde_json::from_str::<IgnoredAny>(text).is_ok();
         if !is_json {
-            return self.find(text, placeholder);
+            let tokens = (!self.is_empty()).then(|| printed_tokens(text)).flatten();
+            return tokens.map_or_else(|| self.find(text, placeholder), |at| self.in_printed(text, &at, placeholder));
         }
         let in_place = quoting_numbers(text, self.find(text, placeholder));
         let Ok(mut value) = serde_json::from_str::<Json>(text) else { return in_place };
@@ -74,6 +76,17 @@ impl Redactions {
         // The value is written afresh only if its own bytes cannot be kept, as that turns `1.10` into `1.1`.
         self.mask_json(&mut value);
         if spliced.as_ref() == Some(&value) { in_place } else { vec![(0..text.len(), value.to_string())] }
+    }
+
+    /// Each piece of an identifier becomes the placeholder, as in a JSON list.
+    fn in_printed(&self, text: &str, tokens: &[ByteRange], placeholder: Placeholder) -> Edits {
+        let spelled = Spelled::new(&Vec::from_iter(tokens.iter().map(|token| &text[token.clone()])));
+        let pieces = self.find(&spelled.text, placeholder).into_iter().flat_map(|(range, placeholder)| {
+            let [(first, from), (last, to)] = spelled.locate(&range);
+            let (from, to) = (tokens[first].start + from, tokens[last].start + to);
+            tokens[first..=last].iter().map(move |at| (at.start.max(from)..at.end.min(to), placeholder.clone()))
+        });
+        pieces.collect()
     }
 
     fn mask_json(&self, value: &mut Json) {
@@ -102,14 +115,12 @@ impl Redactions {
     fn mask_tokens(&self, tokens: &mut Vec<Json>) {
         let texts: Option<Vec<&str>> = tokens.iter().map(|token| token.as_str().or(token["text"].as_str())).collect();
         let Some(texts) = texts else { return };
-        let starts: Vec<usize> =
-            texts.iter().scan(0, |at, text| Some(std::mem::replace(at, *at + text.len() + 1))).collect();
-        let holding = |at: usize| starts.partition_point(|&start| start <= at) - 1;
-        for (range, placeholder) in self.find(&texts.join(" "), Placeholder::Plain).into_iter().rev() {
-            let (first, last) = (holding(range.start), holding(range.end - 1));
+        let spelled = Spelled::new(&texts);
+        for (range, placeholder) in self.find(&spelled.text, Placeholder::Plain).into_iter().rev() {
+            let [(first, from), (last, to)] = spelled.locate(&range);
             let text = |token: usize| tokens[token].as_str().or(tokens[token]["text"].as_str()).unwrap_or("");
-            let before = text(first).get(..range.start - starts[first]).unwrap_or("").to_owned();
-            let after = text(last).get(range.end - starts[last]..).unwrap_or("").to_owned();
+            let before = text(first).get(..from).unwrap_or("").to_owned();
+            let after = text(last).get(to..).unwrap_or("").to_owned();
             let Some((start, end)) = tokens[first]["start"].as_i64().zip(tokens[last]["end"].as_i64()) else {
                 for (position, token) in tokens.iter_mut().enumerate().take(last + 1).skip(first) {
                     let kept = |edge, text| if position == edge { text } else { "" };
@@ -184,6 +195,19 @@ mod tests {
             r#"{"a": "[MRN]", "b": "x\n[MRN]", "c": 1.10}"#
         );
         assert_eq!(masked(r#"{"to": "zo\u00e9@mail.org"}"#), r#"{"to":"[EMAIL]"}"#);
+    }
+
+    #[test]
+    fn word_pieces_are_masked_in_json_and_as_python_prints_them() {
+        for (tokens, expected) in [
+            ("['on', '120', '##80', 'now']", "['on', '[MRN]', '[MRN]', 'now']"),
+            ("['<s>' 'zo' 'é' '@mail' '.org' 'Ġok']", "['<s>' '[EMAIL]' '[EMAIL]' '[EMAIL]' '[EMAIL]' 'Ġok']"),
+            ("['▁on', '▁12', '080.']", "['▁on', '▁[MRN]', '[MRN].']"),
+        ] {
+            assert_eq!(masked(tokens), expected);
+            let as_json = |list: &str| list.replace("', '", "','").replace("' '", "','").replace('\'', "\"");
+            assert_eq!(masked(&as_json(tokens)), as_json(expected));
+        }
     }
 
     #[test]

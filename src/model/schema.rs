@@ -141,6 +141,8 @@ pub struct Schema {
     pub id: Option<String>,
     /// Neighbouring items with the same value here form a group.
     pub group: Option<String>,
+    /// The reviewer shows a group's items together, however the file is sorted.
+    pub gathers_groups: bool,
     /// What a group and an item are called: `note` and `feature`.
     pub group_noun: String,
     pub item_noun: String,

@@ -9,6 +9,7 @@ pub mod phrase;
 pub mod sentences;
 pub mod substitution;
 pub mod tokens;
+pub mod word_pieces;
 pub mod words;
 
 pub use offsets::{ByteRange, CharRange, Offsets, splice};

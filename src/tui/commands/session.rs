@@ -62,7 +62,7 @@ impl App {
     /// A note's features, or an admission's chunks, follow one another, however the file is sorted.
     pub fn usual_order(&self) -> Order {
         let schema = self.review.schema();
-        (schema.label_from.is_some() || schema.risk.is_some())
+        (schema.label_from.is_some() || schema.risk.is_some() || schema.gathers_groups)
             .then(|| self.review.index.ranks_by_group())?
             .map(Into::into)
     }

@@ -84,3 +84,9 @@ fn the_palette_takes_a_number_or_a_command_with_its_answer() {
     driver.press(&format!("a:export {}<enter>", out.display())).assert_shows("wrote 1 item");
     assert!(std::fs::read_to_string(out).unwrap().contains("Question 12?"));
 }
+
+#[test]
+fn an_admissions_notes_follow_one_another() {
+    let mut driver = Driver::with_file("notes.csv", "ROW_ID,HADM_ID,TEXT\n1,100,first\n2,200,other\n3,100,second\n");
+    assert_eq!(driver.press("j").item().title(), "second");
+}
