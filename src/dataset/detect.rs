@@ -138,7 +138,9 @@ fn fields<'p>(preset: &'p Preset, sample: &Sample, chosen: &[(Role, String)]) ->
             column: column.into(),
             role,
             encoding,
-            title: title.cloned().unwrap_or_else(|| heading(column)),
+            title: title.cloned().unwrap_or_else(|| {
+                heading(column.rsplit('.').next().filter(|_| sample.is_nested(column)).unwrap_or(column))
+            }),
             join: None,
             holds_tags: preset
                 .texts

@@ -85,7 +85,9 @@ impl Dataset {
             }
             None => detect::resolve(table, mapping, &presets)?,
         };
-        nested::check(&dataset)?;
+        if let Some(rows) = nested::unwrapped(&dataset)? {
+            dataset = detect::resolve(rows, mapping, &presets)?;
+        }
         dataset.take_scores(&presets, mapping)?;
         Ok(dataset)
     }

@@ -16,10 +16,8 @@ fn assert_refused(content: impl AsRef<[u8]>, cause: &str) {
 }
 
 #[test]
-fn a_table_in_one_object_is_not_one_item() {
-    assert_refused(r#"{"prompt":{"0":"a","1":"b"},"answer":{"0":"c","1":"d"}}"#, "column by column");
-    assert_refused(r#"{"prompt":["a","b"],"answer":["c","d"]}"#, "column by column");
-    assert_refused(r#"{"version":1,"rows":[{"text":"a"},{"text":"b"}]}"#, "inside \"rows\"");
+fn several_tables_in_one_object_are_not_one_item() {
+    assert_refused(r#"{"train":[{"text":"a"}],"test":[{"text":"b"}]}"#, "inside both \"train\" and \"test\"");
 }
 
 #[test]

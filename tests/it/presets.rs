@@ -89,6 +89,22 @@ fn nested_fields_are_found_edited_and_written_back_in_place() {
 }
 
 #[test]
+fn a_table_saved_as_one_object_gives_its_rows() {
+    let expected = Sandbox::with("a.csv", "prompt,answer\na,c\nb,d\n").contents("a.csv");
+    for saved in [
+        r#"{"prompt":{"0":"a","1":"b"},"answer":{"0":"c","1":"d"}}"#,
+        r#"{"prompt":["a","b"],"answer":["c","d"]}"#,
+        r#"{"version":1,"data":[{"prompt":"a","answer":"c"},{"prompt":"b","answer":"d"}]}"#,
+    ] {
+        let sandbox = Sandbox::with("a.json", saved);
+        assert_eq!(sandbox.contents("a.json"), expected);
+        sandbox.run("export a.json --where is:any -o out.json");
+        assert_eq!(sandbox.contents("out.json"), expected);
+        sandbox.try_run("export a.json --where is:any -o a.json").exits(1).says("will not export over");
+    }
+}
+
+#[test]
 fn tags_are_edited_as_tags() {
     let sandbox = Sandbox::with("a.csv", "Keywords,Articles\n\"rainfall, sport\",It rained.\n");
     sandbox.open("a.csv").press("<tab>erain<enter>sport<enter>").wait_for("rainfall, rain").press("<c-c>").quit();
