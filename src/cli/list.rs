@@ -148,6 +148,7 @@ fn write_json(
     findings: Option<Vec<Finding>>,
 ) -> std::io::Result<()> {
     let spans = spans_as_exported(item);
+    let suggestions: Vec<Span> = review.suggestions(row, item).iter().map(|span| item.exported_span(span)).collect();
     let texts = item.kept_texts().map(|text| ListedText {
         name: item.exported_name(text),
         role: text.role,
@@ -161,7 +162,7 @@ fn write_json(
         edited: item.is_edited(),
         texts: texts.collect(),
         spans: spans.iter().map(ListedSpan::from).collect(),
-        suggestions: Vec::new(),
+        suggestions: suggestions.iter().map(ListedSpan::from).collect(),
         tags: &item.tags,
         comment: item.comment.as_deref(),
         bulk: item.verdict.bulk,

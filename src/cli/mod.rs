@@ -24,6 +24,7 @@ mod review;
 mod risk;
 mod score;
 mod stats;
+mod suggest;
 
 use std::process::ExitCode;
 
@@ -90,6 +91,8 @@ enum Command {
     Log(history::LogArgs),
     /// Write the accepted items, with edits and spans applied
     Export(export::Args),
+    /// Suggest spans: learnt from other spans, quoted by a language model, or imported
+    Suggest(Box<suggest::Args>),
     /// Score a model's spans against the review's
     Score(score::Args),
 }
@@ -118,6 +121,7 @@ impl Cli {
             Some(Command::Redo(args)) => history::redo(args),
             Some(Command::Log(args)) => history::log(args),
             Some(Command::Export(args)) => export::run(args),
+            Some(Command::Suggest(args)) => suggest::run(*args),
             Some(Command::Score(args)) => score::run(args),
         }
     }

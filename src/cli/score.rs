@@ -20,14 +20,20 @@ pub struct Args {
     /// A model's spans: an NBME submission (id,location), span JSON Lines, CoNLL or per-token probabilities. Or its risk scores, a row for each chunk
     #[arg(long, value_name = "FILE")]
     predictions: Option<PathBuf>,
-    /// Tokens with a probability above this, from 0 to 1, make the spans
-    #[arg(long, value_name = "P", default_value_t = DEFAULT_THRESHOLD, value_parser = parse_threshold)]
-    threshold: f64,
+    #[command(flatten)]
+    tokens: Threshold,
     #[command(flatten)]
     filter: Where,
     /// One JSON object
     #[arg(long)]
     json: bool,
+}
+
+#[derive(clap::Args)]
+pub struct Threshold {
+    /// Tokens with a probability above this, from 0 to 1, make the spans
+    #[arg(long, value_name = "P", default_value_t = DEFAULT_THRESHOLD, value_parser = parse_threshold)]
+    pub threshold: f64,
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -38,13 +44,14 @@ pub fn run(args: Args) -> Result<()> {
     if let Some(score) = RiskScore::of(&review, &rows).filter(|_| asks_for_risk) {
         return risk::print(&review, &score, args.json).and_then(|()| open::check_readable(&review));
     }
-    let predictions = args.predictions.ok_or_else(|| {
+    if args.predictions.is_none() && review.state.predictions.is_empty() {
         let nothing =
             || Error::usage("there is nothing to score").hint("name a model's output with --predictions FILE");
-        review.dataset.unscored.clone().unwrap_or_else(nothing)
+        return Err(review.dataset.unscored.clone().unwrap_or_else(nothing));
+    }
+    let score = with_progress("scoring", |progress| {
+        SpanScore::of(&review, &rows, args.predictions.as_deref(), args.tokens.threshold, progress)
     })?;
-    let score =
-        with_progress("scoring", |progress| SpanScore::of(&review, &rows, &predictions, args.threshold, progress))?;
     match args.json {
         true => print_json(&serde_json::json!(score))?,
         false => print_lines(as_text(&score))?,

@@ -99,8 +99,7 @@ fn is_readable(column: &SpanColumn, record: &Record) -> bool {
 
 /// An item's spans as they read in its export, where turns after a removed one have moved up.
 pub fn spans_as_exported(item: &Item) -> Vec<Span> {
-    let renamed = |span: &Span| item.text(&span.within).map_or(span.within.clone(), |text| item.exported_name(text));
-    item.kept_spans().map(|span| Span { within: renamed(span), ..span.clone() }).collect()
+    item.kept_spans().map(|span| item.exported_span(span)).collect()
 }
 
 /// A turn's text must not be able to change the chat around it.

@@ -6,6 +6,7 @@ use regex::Regex;
 use serde_json::Value;
 
 use super::{Kind, Sample};
+use crate::llm::json_in;
 use crate::text::phrase::same_name;
 
 const PROMPTS: [&str; 5] = ["instruction", "question", "prompt", "user", "task"];
@@ -77,17 +78,6 @@ fn conversation(turns: impl IntoIterator<Item = (bool, String)>) -> Option<Sampl
     }
     texts.truncate(texts.len() / 2 * 2);
     (!texts.is_empty()).then_some(Sample::Conversation(texts))
-}
-
-/// The values that follow one another from the first line that starts one, which passes over a fence or a preamble.
-fn json_in(reply: &str) -> Vec<Value> {
-    let start = reply
-        .match_indices(['{', '['])
-        .map(|(at, _)| at)
-        .find(|&at| reply[..at].trim_end_matches(' ').ends_with(['\n', ':']) || reply[..at].trim().is_empty());
-    start
-        .map(|start| serde_json::Deserializer::from_str(&reply[start..]).into_iter().map_while(Result::ok).collect())
-        .unwrap_or_default()
 }
 
 fn member<'v>(value: &'v Value, names: &[&str]) -> Option<&'v Value> {

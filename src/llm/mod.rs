@@ -9,6 +9,7 @@ mod client;
 mod consent;
 mod endpoint;
 mod failure;
+mod json;
 mod prompt;
 mod reasoning;
 mod rejection;
@@ -22,6 +23,7 @@ pub use client::Client;
 pub use consent::Consent;
 pub use endpoint::{Endpoint, Key, Tuning};
 pub use failure::{Failure, FailureKind};
+pub use json::json_in;
 pub use prompt::{Message, Prompt, Speaker};
 pub use tokens::estimate_tokens;
 

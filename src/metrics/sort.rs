@@ -25,6 +25,8 @@ pub struct Sort {
 #[derive(Clone, Debug)]
 enum By {
     Random(u64),
+    /// Items whose spans differ most from a model's first.
+    Worst,
     Support,
     /// Admissions whose score is furthest from their label first.
     Wrong,
@@ -49,6 +51,7 @@ impl Sort {
             _ if name == "wrong" && review.schema().risk.is_some() => By::Wrong,
             _ if name == "wrong" => return Err(review.dataset.why_unscored()),
             _ if name == "support" => By::Support,
+            _ if name == "worst" => By::Worst,
             (Err(error), _) if name == "length" => By::Quantity(
                 review.quantity(&format!("words({})", review.schema().main_role().name())).map_err(|_| error)?,
             ),
@@ -57,7 +60,7 @@ impl Sort {
         Ok(Self { by, is_descending: source.trim().starts_with('-'), source: source.trim().to_owned() })
     }
 
-    fn key(&self, item: &Item) -> Option<Key> {
+    fn key(&self, review: &Snapshot, row: Row, item: &Item) -> Option<Key> {
         match &self.by {
             By::Quantity(quantity) => {
                 let value = quantity.of(item).filter(|value| !value.trim().is_empty())?;
@@ -66,6 +69,7 @@ impl Sort {
                     || Key::Text(value.trim().chars().flat_map(char::to_lowercase).take(COMPARED_CHARACTERS).collect());
                 Some(number.map_or_else(text, Key::Number))
             }
+            By::Worst => super::span_score::disagreement(review, row, item).map(|count| Key::Number(-(count as f64))),
             _ => crate::checks::evidence(item).support().map(Key::Number),
         }
     }
@@ -77,7 +81,7 @@ impl Sort {
                 rows.iter().map(|&row| (Some(Key::Number(review.lot(row, seed) as f64)), row)).collect()
             }
             By::Wrong => by_admission(review, rows),
-            _ => review.map_items(rows, progress, |row, item| [(self.key(&item), row)])?,
+            _ => review.map_items(rows, progress, |row, item| [(self.key(review, row, &item), row)])?,
         };
         keyed.par_sort_by(|(a, _), (b, _)| {
             let order = a.partial_cmp(b).unwrap_or(Ordering::Equal);

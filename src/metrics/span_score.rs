@@ -83,13 +83,14 @@ pub struct LabelScores {
     pub scores: Scores,
 }
 
-/// Why an item has no gold spans to score against.
+/// Why an item cannot be scored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum LeftOut {
     Rejected,
     Unanswered,
     Faulty,
+    Unpredicted,
 }
 
 impl LeftOut {
@@ -108,6 +109,7 @@ impl LeftOut {
         match self {
             Self::Rejected => "rejected",
             Self::Unanswered => "unanswered",
+            Self::Unpredicted => "with no stored suggestions",
             Self::Faulty => "with a text or span that is missing, unreadable or out of range",
         }
     }
@@ -130,16 +132,20 @@ pub struct SpanScore {
 }
 
 impl SpanScore {
+    /// Scores a file of predictions, or else those stored in the review.
     pub fn of(
         review: &Snapshot,
         rows: &[Row],
-        predictions: &Path,
+        predictions: Option<&Path>,
         threshold: f64,
         progress: &Progress,
     ) -> Result<Self> {
         let mut score = Self::default();
         let mut scored = Vec::new();
-        for (row, reason) in review.map_items(rows, progress, |row, item| [(row, LeftOut::of(&item))])? {
+        for (row, reason) in review.map_items(rows, progress, |row, item| {
+            let is_unpredicted = predictions.is_none() && review.prediction(row).is_none();
+            [(row, LeftOut::of(&item).or(is_unpredicted.then_some(LeftOut::Unpredicted)))]
+        })? {
             match reason {
                 Some(reason) => *score.left_out.entry(reason).or_default() += 1,
                 None => scored.push(row),
@@ -150,7 +156,13 @@ impl SpanScore {
             return Err(Error::new(format!("there is nothing to score against: {why}"))
                 .hint("gold spans come from the file, or from items that you mark or accept in the reviewer"));
         }
-        let predicted = predictions::for_rows(review, predictions, rows, &scored, threshold, progress)?;
+        let predicted = match predictions {
+            Some(path) => predictions::for_rows(review, path, rows, &scored, threshold, progress)?,
+            None => review
+                .map_items(&scored, progress, |row, item| stored(review, row, &item).map(|one| (row, one)))?
+                .into_iter()
+                .collect(),
+        };
         let compared = review.map_items(&scored, progress, |row, item| {
             predicted.get(&row).map(|predicted| (compare(&item, predicted), !item.all_problems().is_empty()))
         })?;
@@ -176,6 +188,17 @@ impl SpanScore {
             self.left_out.iter().map(|(reason, count)| format!("{} {}", number(*count), reason.phrase())).collect();
         (!parts.is_empty()).then(|| format!("left out {}", parts.join(", ")))
     }
+}
+
+fn stored(review: &Snapshot, row: Row, item: &Item) -> Option<Predicted> {
+    let is_fragments = review.prediction(row)?.is_fragments;
+    Some(Predicted { spans: review.predicted(row, item), is_fragments, assumes_edited_text: false })
+}
+
+/// On how many characters an item's spans and its stored prediction differ, if it has both.
+pub fn disagreement(review: &Snapshot, row: Row, item: &Item) -> Option<usize> {
+    let by_label = compare(item, &stored(review, row, item).filter(|_| item.spans_answered)?);
+    Some(by_label.iter().map(|label| label.scores.char.false_positives + label.scores.char.false_negatives).sum())
 }
 
 /// One label's spans on one side, as sets, so that overlaps and repeats count once.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use roaring::RoaringBitmap;
 use serde::{Deserialize, Serialize};
 
-use super::{Candidate, Fate, Identifier, Span, Status};
+use super::{Candidate, Fate, Identifier, Prediction, Span, Status};
 
 /// An item's number within one review. It follows the item's content, not its row.
 pub type RecordId = u32;
@@ -64,6 +64,9 @@ pub enum Change {
     // An item written by hand: its key, and its row as a JSON object.
     Item { key: u64, row: String, added: bool },
     Redact { identifiers: Vec<Identifier>, added: bool },
+    Predict { id: RecordId, from: Option<Arc<Prediction>>, to: Option<Arc<Prediction>> },
+    // A span that is not to be suggested again.
+    Dismiss { id: RecordId, span: Span, added: bool },
 }
 
 impl Change {
@@ -82,6 +85,8 @@ impl Change {
                 Self::Candidate { id, candidate, prompt, added: !added }
             }
             Self::Redact { identifiers, added } => Self::Redact { identifiers, added: !added },
+            Self::Predict { id, from, to } => Self::Predict { id, from: to, to: from },
+            Self::Dismiss { id, span, added } => Self::Dismiss { id, span, added: !added },
             Self::Item { key, row, added } => Self::Item { key, row, added: !added },
             Self::Fate { id, position, from, to } => Self::Fate { id, position, from: to, to: from },
         }
@@ -95,12 +100,14 @@ impl Change {
             | Self::Fate { id, .. }
             | Self::Rewrite { id, .. }
             | Self::Spans { id, .. }
+            | Self::Dismiss { id, .. }
             | Self::Comment { id, .. }
             | Self::Class { id, .. } => {
                 set.insert(*id);
             }
             Self::Audit { .. }
             | Self::Redact { .. }
+            | Self::Predict { .. }
             | Self::Item { .. }
             | Self::Labels { .. }
             | Self::OfferedClass { .. } => {}

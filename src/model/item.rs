@@ -93,6 +93,8 @@ pub struct Item {
     pub spans: Vec<Span>,
     /// Whether anyone has looked for spans. No spans is an answer only if so.
     pub spans_answered: bool,
+    /// The same, before the review.
+    pub answered_in_file: bool,
     /// The label this item's spans take, where the item itself names it (a feature of a case).
     pub own_label: Option<String>,
     /// The whole item's class, where the dataset asks for one.
@@ -165,6 +167,11 @@ impl Item {
             (Some(turn), removed @ 1..) => Text::turn_name(&text.column, turn.index - removed),
             _ => text.name.clone(),
         }
+    }
+
+    pub fn exported_span(&self, span: &Span) -> Span {
+        let within = self.text(&span.within).map_or(span.within.clone(), |text| self.exported_name(text));
+        Span { within, ..span.clone() }
     }
 
     pub fn is_edited(&self) -> bool {

@@ -19,6 +19,6 @@ pub use item::{Item, Role, Status, Text, Turn};
 pub use redaction::{Identifier, IdentifierKind, Placeholder, Redactions, without_escapes};
 pub use risk::{ChunkScale, RiskColumns, opposite_label, read_outcome, read_probability};
 pub use schema::{Comparison, Encoding, Field, Mapping, OffsetUnit, Schema, SpanColumn, SpanShape};
-pub use span::{Origin, Span};
+pub use span::{Origin, Prediction, Span};
 pub use state::{Answers, State};
 pub use succession::successors;

@@ -13,6 +13,27 @@ pub enum Origin {
     #[default]
     File,
     Reviewer,
+    /// Suggested by what curate learnt from other spans.
+    Learned,
+    /// Quoted by a language model.
+    Llm,
+    /// Read from a file of a model's output.
+    Predictions,
+}
+
+impl Origin {
+    pub fn is_model(self) -> bool {
+        !matches!(self, Self::File | Self::Reviewer)
+    }
+}
+
+/// All that one model found in one item, which may be nothing.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Prediction {
+    pub origin: Origin,
+    pub spans: Vec<Span>,
+    /// The model cannot say which fragments belong together, so each is a span.
+    pub is_fragments: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -29,6 +50,9 @@ pub struct Span {
 }
 
 impl Span {
+    /// What spans are called in a dataset that has no labels.
+    pub const PLAIN_LABEL: &str = "marked";
+
     /// A span as a file states it. It is kept even if it does not fit: see [`Span::problem`].
     pub fn imported(
         within: Arc<str>,
@@ -55,6 +79,21 @@ impl Span {
     /// Whether the two say the same thing, whoever said it.
     pub fn same_mark(&self, other: &Self) -> bool {
         (&self.within, &self.ranges, &self.label) == (&other.within, &other.ranges, &other.label)
+    }
+
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.within == other.within
+            && self.ranges.iter().any(|own| other.ranges.iter().any(|range| range.overlaps(*own)))
+    }
+
+    /// Whether the two claim some of the same characters for one label.
+    pub fn rivals(&self, other: &Self) -> bool {
+        self.label == other.label && self.overlaps(other)
+    }
+
+    /// Whether the other is this span, or some of its fragments.
+    pub fn includes(&self, other: &Self) -> bool {
+        self.rivals(other) && other.ranges.iter().all(|range| self.ranges.contains(range))
     }
 
     /// From the first fragment's start to the last one's end.

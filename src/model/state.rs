@@ -6,7 +6,9 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use roaring::RoaringBitmap;
 
-use super::{Audit, Candidate, Change, Fate, Item, LabelSet, RecordId, Redactions, Rewrite, Span, Status, Verdict};
+use super::{
+    Audit, Candidate, Change, Fate, Item, LabelSet, Prediction, RecordId, Redactions, Rewrite, Span, Status, Verdict,
+};
 
 /// The reviewer's layer over one item's row.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -71,6 +73,8 @@ pub struct State {
     tags: BTreeMap<String, RoaringBitmap>,
     answers: HashMap<RecordId, Arc<Answers>>,
     candidates: HashMap<RecordId, Vec<(Arc<Candidate>, Fate)>>,
+    pub predictions: HashMap<RecordId, Arc<Prediction>>,
+    dismissed: HashMap<RecordId, Vec<Span>>,
     /// Items written by hand: a key and a JSON object each.
     pub added: Vec<(u64, String)>,
     pub labels: LabelSet,
@@ -124,6 +128,19 @@ impl State {
             Change::Fate { id, position, to, .. } => {
                 if let Some(candidate) = self.candidates.get_mut(id).and_then(|all| all.get_mut(*position)) {
                     candidate.1 = *to;
+                }
+            }
+            Change::Predict { id, to: Some(prediction), .. } => drop(self.predictions.insert(*id, prediction.clone())),
+            Change::Predict { id, to: None, .. } => drop(self.predictions.remove(id)),
+            Change::Dismiss { id, span, added } => {
+                let dismissed = self.dismissed.entry(*id).or_default();
+                if *added {
+                    dismissed.push(span.clone())
+                } else {
+                    drop(dismissed.pop())
+                }
+                if dismissed.is_empty() {
+                    self.dismissed.remove(id);
                 }
             }
             Change::Item { key, row, added: true } => self.added.push((*key, row.clone())),
@@ -192,6 +209,10 @@ impl State {
         self.candidates.get(&id).map_or(&[], Vec::as_slice)
     }
 
+    pub fn dismissed(&self, id: RecordId) -> &[Span] {
+        self.dismissed.get(&id).map_or(&[], Vec::as_slice)
+    }
+
     pub fn all_answers(&self) -> impl Iterator<Item = (RecordId, &Answers)> {
         self.answers.iter().map(|(&id, answers)| (id, answers.as_ref()))
     }
@@ -208,6 +229,7 @@ impl State {
 
     /// Turns an item as the file has it into the item as reviewed.
     pub fn lay_over(&self, id: RecordId, item: &mut Item) {
+        item.answered_in_file = item.spans_answered;
         item.verdict = self.verdict(id);
         item.tags = self.tags_of(id).cloned().collect();
         if let Some(answers) = self.answers(id) {

@@ -1,4 +1,4 @@
-//! `check:NAME` terms. A query cannot run checks, so it is given their rows before it is used.
+//! A query cannot run checks or a tagger, so it is given their rows before it is used.
 
 use std::sync::Arc;
 
@@ -18,7 +18,21 @@ impl Query {
 
     /// Gives each check its rows, in place of any it had.
     pub fn bind(&mut self, rows_of: &impl Fn(&str) -> RoaringBitmap) {
-        self.root.bind(rows_of);
+        for term in self.root.terms_mut() {
+            if let Term::Check { name, rows } = term {
+                *rows = Some(Arc::new(rows_of(name)));
+            }
+        }
+    }
+
+    /// Adds the rows with suggestions that are not stored to `has:suggestion`, if the query has that term.
+    pub fn bind_suggested(&mut self, find: impl Fn() -> Result<RoaringBitmap>) -> Result<()> {
+        for term in self.root.terms_mut() {
+            if let Term::HasSuggestion(rows) = term {
+                *rows = Some(Arc::new(find()?));
+            }
+        }
+        Ok(())
     }
 
     /// A check that has not been run must not pass for one that found nothing.
@@ -41,12 +55,11 @@ impl Node {
         }
     }
 
-    fn bind(&mut self, rows_of: &impl Fn(&str) -> RoaringBitmap) {
+    fn terms_mut(&mut self) -> Vec<&mut Term> {
         match self {
-            Self::All(parts) | Self::Any(parts) => parts.iter_mut().for_each(|part| part.bind(rows_of)),
-            Self::Not(inner) => inner.bind(rows_of),
-            Self::Term(Term::Check { name, rows }) => *rows = Some(Arc::new(rows_of(name))),
-            Self::Term(_) => {}
+            Self::All(parts) | Self::Any(parts) => parts.iter_mut().flat_map(Self::terms_mut).collect(),
+            Self::Not(inner) => inner.terms_mut(),
+            Self::Term(term) => vec![term],
         }
     }
 }

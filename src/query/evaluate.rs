@@ -18,6 +18,8 @@ pub trait Facts {
     fn is_changed(&self) -> bool;
     fn is_unreadable(&self) -> bool;
     fn has_candidate(&self) -> bool;
+    /// `None` if that depends on the item, which has not been read.
+    fn has_suggestion(&self, item: Option<&Item>) -> Option<bool>;
     fn has_comment(&self) -> bool;
     fn has_tag(&self, is_wanted: &dyn Fn(&str) -> bool) -> bool;
     fn is_by(&self, reviewer: &str) -> bool;
@@ -105,6 +107,9 @@ impl Term {
             Self::Changed => facts.is_changed(),
             Self::Unreadable => facts.is_unreadable(),
             Self::HasCandidate => facts.has_candidate(),
+            Self::HasSuggestion(live) => {
+                live.as_ref().is_some_and(|rows| rows.contains(facts.row())) || facts.has_suggestion(item)?
+            }
             Self::HasComment => facts.has_comment(),
             Self::HasTag => facts.has_tag(&|_| true),
             Self::Tag(wanted) => facts.has_tag(&|tag| same_name(tag, wanted)),

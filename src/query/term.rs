@@ -74,6 +74,8 @@ pub enum Term {
     Unreadable,
     HasSpan,
     HasCandidate,
+    /// With the rows whose suggestions are not stored.
+    HasSuggestion(Option<Arc<RoaringBitmap>>),
     HasComment,
     HasTag,
     HasProblem,
@@ -117,6 +119,7 @@ const IS: &[(&str, Term)] = &[
 ];
 const HAS: &[(&str, Term)] = &[
     ("span", Term::HasSpan),
+    ("suggestion", Term::HasSuggestion(None)),
     ("candidate", Term::HasCandidate),
     ("comment", Term::HasComment),
     ("tag", Term::HasTag),

@@ -22,6 +22,9 @@ impl Facts for Item {
     fn is_unreadable(&self) -> bool {
         self.unreadable.is_some()
     }
+    fn has_suggestion(&self, _: Option<&Item>) -> Option<bool> {
+        Some(false)
+    }
     fn has_candidate(&self) -> bool {
         false
     }

@@ -87,17 +87,13 @@ impl Review {
                 |_| false,
                 &[moved],
             ));
+            let changes = changes.chain([Change::Dismiss { id: now.id(from), span: span.clone(), added: true }]);
             Ok(now.action_on(from, &format!("moved a span to {} from", now.describe(&[to])), changes.collect()))
         })
     }
 
-    /// Marks a span, removes one, or puts one in the place of another.
+    /// Marks a span, removes one, or puts one in the place of another. `old` may be a suggestion.
     pub fn replace_span(&mut self, row: Row, old: Option<&Span>, new: Option<Span>) -> Result<Option<Done>> {
-        let verb = match (old, &new) {
-            (None, _) => "marked a span in",
-            (_, None) => "removed a span from",
-            _ => "changed a span in",
-        };
         self.act(|now| {
             // Marking a span again is the second look that it was waiting for.
             let replaces = |span: &Span| {
@@ -105,6 +101,13 @@ impl Review {
                     || new.as_ref().is_some_and(|new| span.same_mark(new) && (span.recheck || span.quote != new.quote))
             };
             let item = now.readable_item(row)?;
+            let is_suggestion = old.is_some_and(|old| !item.spans.contains(old));
+            let verb = match (old, &new) {
+                (None, _) => "marked a span in",
+                (_, None) if is_suggestion => "dismissed a suggestion in",
+                (_, None) => "removed a span from",
+                _ => "changed a span in",
+            };
             let is_new_place = |new: &&Span| old.is_none_or(|old| old.ranges != new.ranges);
             let fits = |new: &Span| {
                 item.text(&new.within).is_some_and(|text| new.problem(&Offsets::new(&text.text)).is_none())
@@ -116,8 +119,11 @@ impl Review {
             changes.extend(
                 new.as_ref()
                     .filter(|new| item.own_label.as_ref() != Some(&new.label))
-                    .and_then(|new| now.listing(&new.label)),
+                    .and_then(|new| now.listing([&*new.label])),
             );
+            // What the reviewer took away or corrected is not suggested again.
+            let refused = old.filter(|_| new.is_none() || is_suggestion);
+            changes.extend(refused.map(|old| Change::Dismiss { id: now.id(row), span: old.clone(), added: true }));
             Ok(now.action_on(row, verb, changes))
         })
     }

@@ -5,16 +5,21 @@ use std::sync::OnceLock;
 
 use roaring::RoaringBitmap;
 
-use crate::model::{Change, Status};
+use crate::model::{Change, Span, Status};
 use crate::store::{Operation, OperationKind, Sequence};
 
 const VERDICTS_TIMED: usize = 200;
+/// The share of suggestions kept is taken over about this many, among so many of the latest operations.
+const SUGGESTIONS_COUNTED: usize = 50;
+const OPERATIONS_SEARCHED: usize = 1000;
 
 #[derive(Clone, Debug)]
 struct Entry {
     sequence: Sequence,
     reviewer: String,
     ids: RoaringBitmap,
+    /// How many suggestions it confirmed, and how many it dismissed.
+    judged: (usize, usize),
 }
 
 #[derive(Clone, Debug, Default)]
@@ -40,13 +45,23 @@ impl History {
                     self.recent_verdicts.push_back((operation.time.as_millisecond(), ids.len()));
                     self.recent_verdicts.drain(..self.recent_verdicts.len().saturating_sub(VERDICTS_TIMED));
                 }
-                self.done.push(Entry { sequence: operation.sequence, reviewer: operation.reviewer.clone(), ids });
+                let (reviewer, judged) = (operation.reviewer.clone(), judged(&operation.action.changes));
+                self.done.push(Entry { sequence: operation.sequence, reviewer, ids, judged });
                 self.undone.clear();
             }
             OperationKind::Receive => {}
             OperationKind::Undo => self.undone.extend(self.done.pop()),
             OperationKind::Redo => self.done.extend(self.undone.pop()),
         }
+    }
+
+    /// Of the latest suggestions to be judged, how many were kept, and of how many.
+    pub fn suggestions_kept(&self) -> (usize, usize) {
+        let latest = self.done.iter().rev().take(OPERATIONS_SEARCHED).map(|entry| entry.judged);
+        latest.fold((0, 0), |(kept, all), (confirmed, dismissed)| match all < SUGGESTIONS_COUNTED {
+            true => (kept + confirmed, all + confirmed + dismissed),
+            false => (kept, all),
+        })
     }
 
     pub fn to_undo(&self) -> Option<Sequence> {
@@ -69,4 +84,16 @@ impl History {
             by_reviewer
         })
     }
+}
+
+fn judged(changes: &[Change]) -> (usize, usize) {
+    let from_models = |spans: &[Span]| spans.iter().filter(|span| span.origin.is_model()).count();
+    changes.iter().fold((0, 0), |(confirmed, dismissed), change| match change {
+        // An edit that only moves spans takes away as many as it adds.
+        Change::Spans { removed, added, .. } => {
+            (confirmed + from_models(added).saturating_sub(from_models(removed)), dismissed)
+        }
+        Change::Dismiss { span, .. } => (confirmed, dismissed + usize::from(span.origin.is_model())),
+        _ => (confirmed, dismissed),
+    })
 }

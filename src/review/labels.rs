@@ -31,13 +31,16 @@ impl Snapshot {
         labels
     }
 
-    /// The change that puts a label on offer, if it is not.
-    pub(super) fn listing(&self, label: &str) -> Option<Change> {
+    /// The change that puts labels on offer, if any is not.
+    pub(super) fn listing<'l>(&self, labels: impl IntoIterator<Item = &'l str>) -> Option<Change> {
         let (from, mut listed) = (self.state.labels.clone(), self.labels());
-        listed.iter().all(|known| known != label).then(|| {
-            listed.push(label.to_owned());
-            Change::Labels { to: LabelSet { listed, retired: from.retired.clone() }, from }
-        })
+        let known = listed.len();
+        for label in labels {
+            if listed.iter().all(|other| other != label) {
+                listed.push(label.to_owned());
+            }
+        }
+        (listed.len() > known).then(|| Change::Labels { to: LabelSet { listed, retired: from.retired.clone() }, from })
     }
 
     pub fn plan_renaming(&self, old: &str, new: &str, progress: &Progress) -> Result<Renaming> {
@@ -77,7 +80,7 @@ impl Review {
             Ok(Action {
                 summary: format!("added the label \"{label}\""),
                 focus: None,
-                changes: Vec::from_iter(now.listing(label)),
+                changes: Vec::from_iter(now.listing([label])),
             })
         })
     }
@@ -106,6 +109,7 @@ impl Review {
                 Some(position) => to.listed[position].clone_from(new),
                 None => to.listed.retain(|label| label != old),
             }
+            changes.extend(now.relabelled_predictions(old, new));
             changes.push(Change::Labels { from, to });
             let verb = if *is_merge { ["merged", "into"] } else { ["renamed", "to"] };
             Ok(Action {

@@ -17,6 +17,7 @@ mod replace;
 mod rewrite;
 mod select;
 mod snapshot;
+mod suggestions;
 mod verdicts;
 mod write;
 

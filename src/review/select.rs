@@ -193,6 +193,11 @@ impl Facts for RowFacts<'_> {
         self.review.waiting_candidate(self.row).is_some()
     }
 
+    fn has_suggestion(&self, item: Option<&Item>) -> Option<bool> {
+        let is_predicted = self.review.prediction(self.row).is_some_and(|prediction| !prediction.spans.is_empty());
+        Some(is_predicted && !self.review.suggestions(self.row, item?).is_empty())
+    }
+
     fn has_comment(&self) -> bool {
         self.review.answers(self.row).is_some_and(|answers| answers.comment.is_some())
     }

@@ -75,7 +75,7 @@ impl Snapshot {
         })
     }
 
-    fn verdict_action(&self, rows: &[Row], verdict: Verdict, what: String) -> Action {
+    pub(super) fn verdict_action(&self, rows: &[Row], verdict: Verdict, what: String) -> Action {
         Action {
             summary: format!("{} {what}", verb(verdict.status)),
             focus: rows.first().map(|&row| self.id(row)),

@@ -9,7 +9,7 @@ use ratatui::layout::Size;
 
 use super::Settings;
 use super::command::Context;
-use super::commands::{Asking, ColumnPicker, Cursor, Editing, Filtering, Hits, Jumping, Stats, Stream};
+use super::commands::{Asking, ColumnPicker, Cursor, Editing, Filtering, Hits, Jumping, Learning, Stats, Stream};
 use super::dialog::{Confirm, Picker, Prompt};
 use super::editor::Editor;
 use super::event::Event;
@@ -103,6 +103,7 @@ pub struct App {
     pub checker: Checker,
     /// The review's version when duplicates were last looked for.
     pub surveyed_at: Option<i64>,
+    pub learning: Learning,
     /// The current item. It is tracked by row, never by its position in the view.
     pub row: Option<Row>,
     pub selection: BTreeSet<Row>,
@@ -136,6 +137,7 @@ impl App {
             sorted_by: None,
             checker: settings.checker.clone(),
             surveyed_at: None,
+            learning: Learning::default(),
             review,
             settings,
             size: Size::new(80, 24),

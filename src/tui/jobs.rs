@@ -12,13 +12,21 @@ use crate::progress::Progress;
 pub enum Kind {
     Read,
     Filter,
-    /// Nobody waits for it, so it shows no progress.
     Survey,
+    Learn,
+    GuessAhead,
     /// Something the reviewer asked for and waits on.
     Task,
     /// A request to the model, for the item with this key.
     Reply(u64),
     Batch,
+}
+
+impl Kind {
+    /// Nobody waits for it, so it shows no progress.
+    fn is_quiet(self) -> bool {
+        matches!(self, Self::Survey | Self::Learn | Self::GuessAhead)
+    }
 }
 
 type Then = Box<dyn FnOnce(&mut App) -> Result<()> + Send>;
@@ -95,9 +103,14 @@ impl Jobs {
         self.running.iter().any(|job| job.kind == kind)
     }
 
+    #[cfg(test)]
+    pub fn are_all_done(&self) -> bool {
+        self.running.is_empty()
+    }
+
     /// `reading 40%`, for the newest job.
     pub fn activity(&self) -> Option<String> {
-        self.running.iter().rfind(|job| job.kind != Kind::Survey).map(|job| match job.kind {
+        self.running.iter().rfind(|job| !job.kind.is_quiet()).map(|job| match job.kind {
             Kind::Reply(_) => job.doing.to_owned(),
             _ => format!("{} {}%", job.doing, job.progress.percent()),
         })

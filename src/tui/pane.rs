@@ -13,8 +13,16 @@ pub enum Ink {
         colour: usize,
         is_current: bool,
     },
+    Suggestion {
+        is_current: bool,
+    },
+    /// A span that the model did not predict.
+    Missed {
+        is_current: bool,
+    },
     /// A span of another feature of the same note.
     OtherSpan,
+    OtherSuggestion,
     Hit,
     /// What supports the current sentence.
     Passage,
@@ -22,6 +30,18 @@ pub enum Ink {
     Finding,
     Added,
     Removed,
+}
+
+impl Ink {
+    /// For one of the item's own spans or suggestions, whether the keys act on it.
+    pub fn is_current(self) -> Option<bool> {
+        match self {
+            Self::Span { is_current, .. } | Self::Suggestion { is_current } | Self::Missed { is_current } => {
+                Some(is_current)
+            }
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default)]

@@ -75,7 +75,8 @@ impl App {
             self.page.as_ref().is_some_and(|page| Some(page.row) == row && page.version == self.review.version());
         if !is_current {
             let old = self.page.take();
-            self.page = row.map(|row| Page::load(&self.review, &self.checker, row, old)).transpose()?;
+            self.page =
+                row.map(|row| Page::load(&self.review, &self.checker, &self.learning.guesser, row, old)).transpose()?;
         }
         let regions = self.regions();
         if let Some(page) = &mut self.page {
@@ -94,7 +95,9 @@ impl App {
                 Mode::Edit(editing) if editing.follows_cursor => page.reveal(page.focus, editing.editor.cursor()),
                 _ => {}
             }
+            page.note_seen();
         }
+        self.keep_learning();
         let position = self.position();
         self.list.arrange(regions.list, &self.review, &self.view, position, self.page.as_ref())
     }

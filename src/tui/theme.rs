@@ -117,6 +117,9 @@ theme!(
     low_heat,
     medium_heat,
     high_heat,
+    suggestion,
+    current_suggestion,
+    missed,
     overlap,
 );
 

@@ -34,6 +34,7 @@ mod scoring;
 mod sources;
 mod span_export;
 mod span_formats;
+mod suggesting;
 mod terminal;
 mod token_export;
 mod training;

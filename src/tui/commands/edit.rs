@@ -135,7 +135,7 @@ impl App {
 
     pub fn save_text(&mut self, new: &str) -> Result<()> {
         let page = self.page()?;
-        let (row, name, spans) = (page.row, page.focused().name.clone(), page.item.spans.len());
+        let (row, name, spans) = (page.row, page.focused().name.clone(), page.span_count());
         let shared = self.review.rows_sharing(row, page.focused()).len();
         let done = self.review.rewrite(row, &name, new)?;
         let lost = spans.saturating_sub(self.review.item(row)?.spans.len());

@@ -65,12 +65,13 @@ impl App {
         self.selection.clear();
         self.view = View::filtered(query.clone(), self.review.index.len(), self.review.version(), self.order.clone());
         let (review, checker, mut query) = (self.review.snapshot(), self.checker.clone(), query);
-        let is_in_file_order = self.order.is_none();
+        let (is_in_file_order, learner) = (self.order.is_none(), self.learning.guesser.learner.clone());
         self.jobs.start(
             Kind::Filter,
             "filtering",
             move |job| {
                 checker.bind(&review, &mut query, &job.progress)?;
+                query.bind_suggested(|| learner.rows_with_guesses(&review, &job.progress))?;
                 let show = |rows: Vec<Row>| {
                     if !rows.is_empty() {
                         job.send(move |app| {

@@ -25,6 +25,7 @@ mod risk;
 mod session;
 mod spans;
 mod stats;
+mod suggestions;
 mod tag_list;
 mod triage;
 mod typing;
@@ -40,6 +41,7 @@ pub use jump::Jumping;
 pub use regenerate::{Asking, Stream};
 pub use spans::Purpose;
 pub use stats::Stats;
+pub use suggestions::Learning;
 
 use super::command::Topic;
 
@@ -53,6 +55,7 @@ pub const TOPICS: &[Topic] = &[
     candidates::CANDIDATES,
     notes::NOTES,
     spans::SPANS,
+    suggestions::SUGGESTIONS,
     labels::LABELS,
     risk::RISK,
     everywhere::EVERYWHERE,

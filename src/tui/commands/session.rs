@@ -107,9 +107,11 @@ impl App {
         }
         self.review.cache_place();
         let review = Review::open(options)?;
-        [Kind::Read, Kind::Filter, Kind::Survey].into_iter().for_each(|kind| self.jobs.cancel(kind));
+        [Kind::Read, Kind::Filter, Kind::Survey, Kind::Learn, Kind::GuessAhead]
+            .into_iter()
+            .for_each(|kind| self.jobs.cancel(kind));
         (self.review, self.row, self.page, self.mode) = (review, None, None, Mode::Browse);
-        (self.view, self.list) = (View::everything(0, None), Default::default());
+        (self.view, self.list, self.learning) = (View::everything(0, None), Default::default(), Default::default());
         self.selection.clear();
         (self.file_has_changed, self.surveyed_at, self.sorted_by) = (false, None, None);
         self.begin()

@@ -12,9 +12,6 @@ use crate::tui::app::{App, Mode};
 use crate::tui::command::{Context, Topic, command};
 use crate::tui::page::Page;
 
-/// What spans are called in a dataset that has no labels.
-const PLAIN_LABEL: &str = "marked";
-
 pub const SPANS: Topic = Topic {
     title: "Spans",
     context: Context::Browse,
@@ -25,8 +22,13 @@ pub const SPANS: Topic = Topic {
             .bar_when(9, "cursor", has_item),
         command("next-span", "]", "next span", |app| step(app, 1)).bar_when(9, "next span", |app| span_count(app) > 1),
         command("previous-span", "[", "previous span", |app| step(app, -1)),
-        command("remove-span", "backspace delete", "remove the current span", App::remove_span)
-            .bar_when(4, "remove", has_span),
+        command(
+            "remove-span",
+            "backspace delete",
+            "remove the current span, or dismiss the suggestion",
+            App::remove_span,
+        )
+        .bar_when(3, "remove", has_span),
         command("add-fragment", "+", "add a fragment to it, by jump hints", add_fragment)
             .bar_when(12, "fragment", has_span),
         command("drop-fragment", "-", "take a fragment off it", drop_fragment),
@@ -44,7 +46,6 @@ pub const SPANS: Topic = Topic {
         command("end-right", ">", "move its end right", |app| {
             nudge(app, |text, at| at.start..next_grapheme(text, at.end))
         }),
-        command("keep-span", "enter", "keep a span whose text an edit changed", keep),
     ],
 };
 
@@ -112,7 +113,7 @@ impl App {
         match purpose {
             Purpose::New(label) => {
                 let only = match page.labels.as_slice() {
-                    [] => Some(PLAIN_LABEL),
+                    [] => Some(Span::PLAIN_LABEL),
                     [only] => Some(only.as_str()),
                     _ => None,
                 };
@@ -146,7 +147,10 @@ impl App {
 
     /// Stores a span, perhaps in place of another, and makes it the current one.
     pub fn put_span(&mut self, old: Option<Span>, new: Span, verb: &str) -> Result<()> {
-        let row = self.page()?.row;
+        let page = self.page()?;
+        // Marking over a suggestion corrects it.
+        let corrected = page.item.spans.iter().find(|span| page.is_suggestion(span) && span.rivals(&new));
+        let (row, old) = (page.row, old.or_else(|| corrected.filter(|span| !span.same_mark(&new)).cloned()));
         let done = self.review.replace_span(row, old.as_ref(), Some(new.clone()))?;
         self.arrange()?;
         let page = self.page_mut()?;
@@ -160,13 +164,17 @@ impl App {
 
     pub fn remove_span(&mut self) -> Result<()> {
         let page = self.page()?;
-        let (row, span, left) = (page.row, page.span_or_error()?.clone(), page.item.spans.len() - 1);
+        let (row, span, count) = (page.row, page.span_or_error()?.clone(), page.span_count());
+        let is_suggestion = page.is_suggestion(&span);
         self.review.replace_span(row, Some(&span), None)?;
+        if is_suggestion {
+            return self.after_judging("dismissed", &span);
+        }
         self.say(format!(
             "removed \"{}\" ({}); {} left",
             excerpt(&span.quote, 32),
             span.place(),
-            counted(left, "span")
+            counted(count - 1, "span")
         ));
         Ok(())
     }
@@ -220,10 +228,4 @@ fn nudge(app: &mut App, moved: fn(&str, ByteRange) -> ByteRange) -> Result<()> {
     page.caret = Some((page.focus, bytes.start));
     page.reveal_span();
     app.mark(bytes, Purpose::Edges(span, fragment))
-}
-
-fn keep(app: &mut App) -> Result<()> {
-    let page = app.page()?;
-    let waiting = page.current_span().into_iter().chain(&page.item.spans).find(|span| span.recheck).cloned();
-    waiting.map_or(Ok(()), |span| app.put_span(Some(span.clone()), Span { recheck: false, ..span }, "kept"))
 }

@@ -124,12 +124,14 @@ fn pick_order(app: &mut App) -> Result<()> {
         ("file", "as in the file"),
         ("wrong", "most confidently wrong admission first"),
         ("support", "least supported by the source first"),
+        ("worst", "spans that differ most from the model's first"),
         ("length", "shortest first"),
         ("-length", "longest first"),
         ("random", "the same every time; random:7 for another"),
     ];
     let orders = orders.into_iter().filter(|(name, _)| has_source || *name != "support");
     let orders = orders.filter(|(name, _)| super::risk::has_scores(app) || *name != "wrong");
+    let orders = orders.filter(|(name, _)| !app.review.state.predictions.is_empty() || *name != "worst");
     let choices = orders
         .map(|(name, detail)| Choice { name: name.into(), detail: detail.into(), ..Choice::default() })
         .chain(columns(app))

@@ -2,20 +2,26 @@
 
 use crate::dataset::Row;
 use crate::error::{Error, Result};
-use crate::model::Status;
+use crate::model::{Item, Span, Status};
 use crate::review::{Batch, Done, Review};
 use crate::text::phrase::{counted, heading};
 use crate::tui::app::{App, Mode};
 use crate::tui::command::{Context, Topic, command};
 use crate::tui::dialog::Confirm;
 use crate::tui::jobs::Kind;
+use crate::tui::page::Page;
+
+/// The suggestions that accepting confirms, by item.
+type Seen = [(Row, Vec<Span>)];
 
 pub const DECIDING: Topic = Topic {
     title: "Deciding",
     context: Context::Browse,
     commands: &[
-        command("accept", "a", "accept, then move on", |app| decide(app, Status::Accepted))
-            .bar_when(1, "accept", has_item),
+        command("accept", "a", "accept, with the suggestions on screen, then move on", |app| {
+            decide(app, Status::Accepted)
+        })
+        .bar_when(1, "accept", has_item),
         command("reject", "r", "reject, then move on", |app| decide(app, Status::Rejected))
             .bar_when(1, "reject", has_item),
         command("flag", "f", "flag as unsure, then move on", |app| decide(app, Status::Flagged))
@@ -48,9 +54,12 @@ fn decide(app: &mut App, status: Status) -> Result<()> {
     let was_auditing = app.review.audit_progress().is_some_and(|audit| !audit.is_complete());
     let moves_on = app.selection.is_empty() && status != Status::Pending;
     let next = app.position().and_then(|position| app.view.get(position + 1)).filter(|_| moves_on);
+    let page = app.page.as_ref().filter(|_| moves_on && status == Status::Accepted);
+    let seen = page.map_or(Vec::new(), |page| page.confirmable(&rows));
+    let left = page.map_or(String::new(), |page| left_suggestions(page, &rows, &seen));
     let says_absent =
-        moves_on && status == Status::Accepted && app.review.schema().asks_spans && app.page()?.item.spans.is_empty();
-    let done = decide_and_go(app, &rows, status, next)?;
+        app.review.schema().asks_spans && seen.is_empty() && page.is_some_and(|page| page.span_count() == 0);
+    let done = decide_and_go(app, &rows, status, &seen, next)?;
     app.selection.clear();
     let mut message = done.map_or_else(|| format!("already {}", status.name()), |done| done.summary);
     if status == Status::Accepted && rows.iter().any(|&row| app.review.waiting_candidate(row).is_some()) {
@@ -59,6 +68,7 @@ fn decide(app: &mut App, status: Status) -> Result<()> {
     if says_absent {
         message += " with no span: recorded as absent";
     }
+    message += &left;
     if moves_on && next.is_none() {
         message += if app.review.counts().pending == 0 {
             " · all done: type :export"
@@ -80,21 +90,39 @@ fn accept_note(app: &mut App) -> Result<()> {
     }
     let pending =
         page.features.iter().filter(|(_, item)| item.verdict.status == Status::Pending && item.unreadable.is_none());
-    let (rows, absent): (Vec<Row>, usize) =
-        (pending.clone().map(|(row, _)| *row).collect(), pending.filter(|(_, item)| item.spans.is_empty()).count());
-    let done = decide_and_go(app, &rows, Status::Accepted, app.row_after_group())?;
+    let rows: Vec<Row> = pending.clone().map(|(row, _)| *row).collect();
+    let seen = page.confirmable(&rows);
+    let is_absent = |(row, item): &&(Row, Item)| {
+        item.spans.len() == page.suggested.count(*row) && seen.iter().all(|(other, _)| other != row)
+    };
+    let (absent, left) = (pending.filter(is_absent).count(), left_suggestions(page, &rows, &seen));
+    let with =
+        if seen.is_empty() { String::new() } else { format!(" with {}", counted(span_total(&seen), "suggestion")) };
+    let done = decide_and_go(app, &rows, Status::Accepted, &seen, app.row_after_group())?;
     let noun = &app.review.schema().item_noun;
     app.say(done.map_or(format!("no {noun} was pending"), |_| {
-        format!("accepted {}, {absent} of them as absent", counted(rows.len(), noun))
+        format!("accepted {}{with}, {absent} of them as absent{left}", counted(rows.len(), noun))
     }));
     Ok(())
 }
 
+fn span_total(seen: &Seen) -> usize {
+    seen.iter().map(|(_, spans)| spans.len()).sum()
+}
+
+fn left_suggestions(page: &Page, rows: &[Row], seen: &Seen) -> String {
+    match rows.iter().map(|&row| page.suggested.count(row)).sum::<usize>() - span_total(seen) {
+        0 => String::new(),
+        left => format!("; left out {} never on screen or overlapping a span", counted(left, "suggestion")),
+    }
+}
+
 /// The place is stored with the verdict, so that a crash resumes after it.
-fn decide_and_go(app: &mut App, rows: &[Row], status: Status, next: Option<Row>) -> Result<Option<Done>> {
+fn decide_and_go(app: &mut App, rows: &[Row], status: Status, seen: &Seen, next: Option<Row>) -> Result<Option<Done>> {
     let here = app.row;
     next.into_iter().for_each(|row| app.go_to(row));
-    app.review.decide(rows, status).inspect_err(|_| here.into_iter().for_each(|row| app.go_to(row)))
+    let done = if seen.is_empty() { app.review.decide(rows, status) } else { app.review.accept_with(rows, seen) };
+    done.inspect_err(|_| here.into_iter().for_each(|row| app.go_to(row)))
 }
 
 fn select(app: &mut App) -> Result<()> {

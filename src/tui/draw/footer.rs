@@ -5,12 +5,13 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 
 use super::bottom::tone_style;
+use super::pane::ink_style;
 use super::pen::{Pen, width};
 use crate::text::layout::excerpt;
 use crate::text::phrase::{counted, unhyphenated};
 use crate::tui::app::App;
 use crate::tui::footer::LONGEST_LABEL;
-use crate::tui::page::{Digit, Page};
+use crate::tui::page::{Digit, Page, Standing};
 
 pub fn draw(app: &App, page: &Page, area: Rect, buffer: &mut Buffer) {
     let theme = &app.settings.theme;
@@ -20,6 +21,7 @@ pub fn draw(app: &App, page: &Page, area: Rect, buffer: &mut Buffer) {
     pen.put(if area.x > 0 { "├─" } else { "──" }, theme.border);
     let spans = &page.item.spans;
     let count = match page.span {
+        _ if spans.iter().any(|span| page.standing(span).is_some()) => Some(standings(app, page)),
         Some(current) if spans.len() > page.footer.spans.len() => {
             Some(format!("span {} of {}", current + 1, spans.len()))
         }
@@ -55,11 +57,15 @@ pub fn draw(app: &App, page: &Page, area: Rect, buffer: &mut Buffer) {
     for ((position, span), row) in page.footer.spans.clone().zip(listed).zip(&mut rows) {
         let is_current = page.span == Some(position);
         let mut pen = Pen::new(buffer, row);
+        let standing = page.standing(span);
         pen.put(if is_current { "▸" } else { " " }, theme.accent)
-            .put(if span.recheck { "?" } else { " " }, theme.flagged);
+            .put(if span.recheck { "?" } else { standing.map_or(" ", Standing::sign) }, theme.flagged);
+        if let Some(standing) = standing {
+            pen.put_right(&format!(" {}", standing.name()), theme.muted);
+        }
         pen.column(&span.place(), place_width, theme.muted).skip(2);
         if page.item.own_label.as_ref() != Some(&span.label) {
-            pen.put(&excerpt(&span.label, LONGEST_LABEL), theme.label(page.colour_of(&span.label))).skip(1);
+            pen.put(&excerpt(&span.label, LONGEST_LABEL), ink_style(page.ink_of(span, false), theme)).skip(1);
         }
         pen.fit(&span.quote, if is_current { theme.strong } else { Style::new() });
     }
@@ -69,4 +75,20 @@ pub fn draw(app: &App, page: &Page, area: Rect, buffer: &mut Buffer) {
         let state = if page.item.spans_answered { "No span here." } else { "Not annotated yet." };
         Pen::new(buffer, row).fit(&format!("{state} s marks one."), theme.muted);
     }
+}
+
+/// `2 spans · 3 suggested · kept 18 of the last 20`, or `4 agreed · 1 missed · 2 false alarms`.
+fn standings(app: &App, page: &Page) -> String {
+    let count = |standing| page.item.spans.iter().filter(|span| page.standing(span) == Some(standing)).count();
+    if page.suggested.compared.is_some() {
+        let false_alarms = counted(count(Standing::FalseAlarm), Standing::FalseAlarm.name());
+        return format!("{} agreed · {} missed · {false_alarms}", count(Standing::Agreed), count(Standing::Missed));
+    }
+    let (kept, judged) = app.review.suggestions_kept();
+    let parts = [
+        (page.span_count() > 0).then(|| counted(page.span_count(), "span")),
+        Some(format!("{} suggested", count(Standing::Suggested))),
+        (judged > 0).then(|| format!("kept {kept} of the last {judged}")),
+    ];
+    Vec::from_iter(parts.into_iter().flatten()).join(" · ")
 }

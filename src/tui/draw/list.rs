@@ -22,8 +22,10 @@ pub fn draw(app: &App, page: &Page, area: Rect, buffer: &mut Buffer) {
             false => _ = pen.skip(1).put(&format!("{}s", heading(noun)), theme.muted),
         }
         if page.features.iter().any(|(_, item)| item.spans_answered) {
-            let (found, all) =
-                (page.features.iter().filter(|(_, item)| !item.spans.is_empty()).count(), page.features.len());
+            let (found, all) = (
+                page.features.iter().filter(|(row, item)| item.spans.len() > page.suggested.count(*row)).count(),
+                page.features.len(),
+            );
             pen.put_right(&format!(" {found} of {all} found, {}% ", (found * 100 + all / 2) / all), theme.muted);
         }
     }
@@ -54,7 +56,8 @@ pub fn draw(app: &App, page: &Page, area: Rect, buffer: &mut Buffer) {
                 let wording = unhyphenated(item.own_label.as_deref().unwrap_or(item.title()));
                 let digit = page.digits.iter().position(|digit| *digit == Digit::Feature(row));
                 pen.put(&digit.map_or("  ".into(), |digit| format!("{} ", digit + 1)), own(theme.muted));
-                pen.put_right(&format!(" {}", span_summary(item)), own(theme.muted)).fit(&wording, text_style);
+                pen.put_right(&format!(" {}", span_summary(item, page.suggested.count(row))), own(theme.muted))
+                    .fit(&wording, text_style);
             }
             None if has_scores => super::risk::draw_listed(app, position, &mut pen, area, own),
             None => {
@@ -78,9 +81,11 @@ pub fn draw(app: &App, page: &Page, area: Rect, buffer: &mut Buffer) {
     }
 }
 
-/// A count, `absent` once someone has said so, and nothing before.
-fn span_summary(item: &Item) -> String {
-    match item.spans.len() {
+/// A count, `absent` once someone has said so, and nothing before. Suggestions follow a plus.
+fn span_summary(item: &Item, suggested: usize) -> String {
+    match item.spans.len() - suggested {
+        0 if suggested > 0 => format!("+{suggested}"),
+        count if suggested > 0 => format!("{count}+{suggested}"),
         0 if item.verdict.status == Status::Accepted => "absent".into(),
         0 if item.spans_answered => "0".into(),
         0 => String::new(),

@@ -160,9 +160,9 @@ fn draw_block(
 
 /// The look of a cell under these marks.
 fn style_of<'m>(marks: impl Iterator<Item = &'m (ByteRange, Ink)> + Clone, theme: &Theme) -> Style {
-    let is_span = |(_, ink): &&(ByteRange, Ink)| matches!(ink, Ink::Span { .. });
+    let is_span = |(_, ink): &&(ByteRange, Ink)| ink.is_current().is_some();
     let spans = marks.clone().filter(is_span).count();
-    let shown = marks.clone().filter(|(_, ink)| spans == 0 || matches!(ink, Ink::Span { .. }));
+    let shown = marks.clone().filter(|(_, ink)| spans == 0 || ink.is_current().is_some());
     let style = shown.fold(Style::new(), |style, (_, ink)| style.patch(ink_style(*ink, theme)));
     if spans > 1 { style.patch(theme.overlap) } else { style }
 }
@@ -171,6 +171,10 @@ pub fn ink_style(ink: Ink, theme: &Theme) -> Style {
     match ink {
         Ink::Span { colour, is_current: true } => theme.label(colour).patch(theme.current_span),
         Ink::Span { colour, .. } => theme.label(colour),
+        Ink::Suggestion { is_current: true } => theme.current_suggestion,
+        Ink::Suggestion { .. } | Ink::OtherSuggestion => theme.suggestion,
+        Ink::Missed { is_current: true } => theme.missed.patch(theme.current_span),
+        Ink::Missed { .. } => theme.missed,
         Ink::OtherSpan => theme.other_span,
         Ink::Hit => theme.hit,
         Ink::Passage => theme.passage,
@@ -195,12 +199,8 @@ fn draw_margin(block: &Block, row: &ByteRange, theme: &Theme, mut pen: Pen) {
         let count = if run.len() > 1 { format!("×{}", run.len()) } else { String::new() };
         let room =
             ((usize::from(pen.room()) + 1) / (runs.len() - position)).saturating_sub(1 + count.chars().count()).max(3);
-        let ink = run
-            .iter()
-            .map(|(.., ink)| *ink)
-            .find(|ink| matches!(ink, Ink::Span { is_current: true, .. }))
-            .unwrap_or(run[0].2);
-        let style = if ink == Ink::OtherSpan { theme.muted } else { ink_style(ink, theme) };
+        let ink = run.iter().map(|(.., ink)| *ink).find(|ink| ink.is_current() == Some(true)).unwrap_or(run[0].2);
+        let style = if ink.is_current().is_none() { theme.muted } else { ink_style(ink, theme) };
         if pen.room() >= 3 {
             pen.put(&crate::text::layout::excerpt(run[0].1, room), style).put(&count, theme.muted).skip(1);
         }

@@ -2,7 +2,7 @@
 
 use ratatui::layout::Rect;
 
-use super::Page;
+use super::{Page, Standing};
 use crate::model::{Item, Role, Schema, Text};
 use crate::query::Query;
 use crate::review::Snapshot;
@@ -161,13 +161,13 @@ impl Page {
     }
 
     fn mark_spans(&self, text: &Text, block: &mut Block) {
-        let others = self.features.iter().filter(|(row, _)| *row != self.row).flat_map(|(_, other)| &other.spans);
-        let own = self.item.spans.iter().enumerate().map(|(position, span)| {
-            (span, Ink::Span { colour: self.colour_of(&span.label), is_current: self.span == Some(position) })
+        let others = self.features.iter().filter(|(row, _)| *row != self.row).flat_map(|(row, other)| {
+            let ink = |span| if self.suggested.has(*row, span) { Ink::OtherSuggestion } else { Ink::OtherSpan };
+            other.spans.iter().map(move |span| (span, ink(span)))
         });
+        let own = self.item.spans.iter().enumerate();
         let mut spans = others
-            .map(|span| (span, Ink::OtherSpan))
-            .chain(own)
+            .chain(own.map(|(position, span)| (span, self.ink_of(span, self.span == Some(position)))))
             .filter(|(span, _)| span.within == text.name)
             .peekable();
         let offsets = Offsets::new(if spans.peek().is_some() { &text.text } else { "" });
@@ -175,6 +175,11 @@ impl Page {
             let first = block.marks.len();
             block.marks.extend(span.ranges.iter().filter_map(|&range| Some((offsets.bytes(range)?, ink))));
             let label = if self.features.is_empty() { span.label.clone() } else { unhyphenated(&span.label) };
+            let label = match ink {
+                Ink::Suggestion { .. } | Ink::OtherSuggestion => Standing::Suggested.sign().to_owned() + &label,
+                Ink::Missed { .. } => Standing::Missed.sign().to_owned() + &label,
+                _ => label,
+            };
             block.margin.extend(block.marks.get(first).map(|(bytes, _)| (bytes.start, label, ink)));
         }
     }

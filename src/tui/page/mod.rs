@@ -3,9 +3,11 @@
 mod compose;
 mod heat;
 mod offer;
+mod suggested;
 mod triage;
 
 pub use compose::title;
+pub use suggested::{Guesser, Standing};
 
 use super::footer::Footer;
 use super::pane::{Block, Ink, Pane};
@@ -43,7 +45,7 @@ pub struct Page {
     pub key: u64,
     /// Of the review, when the item was read.
     pub version: i64,
-    /// Its spans are in reading order.
+    /// Its spans, with its suggestions among them, are in reading order.
     pub item: Item,
     /// Every feature of the same note, this one too. Empty in other kinds of dataset.
     pub features: Vec<(Row, Item)>,
@@ -52,6 +54,7 @@ pub struct Page {
     pub triage: triage::Triage,
     heat: Option<heat::Heat>,
     pub hides_heat: bool,
+    pub suggested: suggested::Suggested,
     pub labels: Vec<String>,
     pub digits: Vec<Digit>,
     /// Which of the item's texts the keys act on.
@@ -74,29 +77,45 @@ pub struct Page {
 
 impl Page {
     /// Carries over from `old` whatever still applies, so that the screen does not jump.
-    pub fn load(review: &Snapshot, checker: &Checker, row: Row, old: Option<Self>) -> Result<Self> {
+    pub fn load(
+        review: &Snapshot,
+        checker: &Checker,
+        guesser: &Guesser,
+        row: Row,
+        mut old: Option<Self>,
+    ) -> Result<Self> {
         let mut item = review.item(row)?;
+        let (problems, triage) = (item.all_problems(), triage::Triage::new(review, checker, row, &item)?);
+        let mut suggested = suggested::Suggested::following(old.as_mut(), row, guesser);
+        suggested.compared =
+            review.prediction(row).filter(|_| review.has_gold(&item)).map(|_| review.predicted(row, &item));
+        suggested.lay_over(review, row, &mut item);
         let position = |span: &Span| item.texts.iter().position(|text| text.name == span.within);
         item.spans
             .sort_by_cached_key(|span| (position(span), span.extent().start, std::cmp::Reverse(span.extent().end)));
         let members = if review.schema().label_from.is_some() { review.index.group_members(row) } else { Vec::new() };
         let members = if members.len() > MOST_FEATURES { vec![row] } else { members };
+        let mut features: Vec<_> =
+            members.into_iter().map(|row| Ok((row, review.item(row)?))).collect::<Result<_>>()?;
+        features.iter_mut().for_each(|(row, feature)| suggested.lay_over(review, *row, feature));
+        let first_to_judge = item.spans.iter().position(|span| span.recheck || suggested.has(row, span));
         let mut page = Self {
             row,
             key: review.index.keys[row as usize],
             version: review.version(),
-            features: members.into_iter().map(|row| Ok((row, review.item(row)?))).collect::<Result<_>>()?,
+            features,
             earlier: review.earlier(row),
-            problems: item.all_problems(),
-            triage: triage::Triage::new(review, checker, row, &item)?,
             heat: heat::Heat::of(&review.dataset, &item),
             hides_heat: old.as_ref().is_some_and(|old| old.hides_heat),
+            problems,
+            triage,
+            suggested,
             labels: review.labels(),
             candidate: review.waiting_candidate(row),
             waiting_candidate: review.waiting_candidate(row),
             hides_offer_diff: old.as_ref().is_some_and(|old| old.hides_offer_diff),
             focus: first_focus(&item),
-            span: item.spans.iter().position(|span| span.recheck).or((!item.spans.is_empty()).then_some(0)),
+            span: first_to_judge.or((!item.spans.is_empty()).then_some(0)),
             item,
             ..Self::default()
         };

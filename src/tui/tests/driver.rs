@@ -59,7 +59,7 @@ impl Driver {
     /// Delivers input as one burst, then waits for the jobs it started.
     pub fn send(&mut self, batch: Vec<Input>) {
         self.app.update(Event::Input(batch));
-        while self.app.jobs.activity().is_some() || self.app.jobs.is_running(crate::tui::jobs::Kind::Survey) {
+        while !self.app.jobs.are_all_done() {
             self.app.update(self.events.recv().unwrap());
         }
     }

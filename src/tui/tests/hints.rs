@@ -2,7 +2,7 @@ use serde_json::{Value, json};
 
 use super::driver::Driver;
 use super::marking::{marked, with_text};
-use crate::model::Mapping;
+use crate::model::{Mapping, Origin, Prediction};
 use crate::text::words::words;
 use crate::text::{ByteRange, CharRange, Offsets};
 use crate::tui::app::Mode;
@@ -41,6 +41,42 @@ impl Driver {
         let start = self.item().texts[0].text.find(wanted).unwrap();
         self.pick(&(start..start + wanted.len()))
     }
+
+    fn bytes_of(&self, range: CharRange) -> ByteRange {
+        Offsets::new(&self.item().texts[0].text).bytes(range).unwrap()
+    }
+
+    pub fn scroll_to(&mut self, range: CharRange) -> &mut Self {
+        let at = self.bytes_of(range).start;
+        while !self.is_on_screen(at) {
+            let (pane, block) = self.app.page().unwrap().block(0).unwrap();
+            self.press(if block.top + block.layout.row_of(at) < pane.scroll { "<pageup>" } else { "<pagedown>" });
+        }
+        self
+    }
+
+    /// Marks the words with the first label, then moves the edges to the character.
+    pub fn mark_exactly(&mut self, range: CharRange) {
+        let bytes = self.bytes_of(range);
+        let got = self.press("1").pick(&bytes).app.page().unwrap().current_span().unwrap().extent();
+        let nudges = [
+            ("{", got.start, range.start),
+            (">", range.end, got.end),
+            ("}", range.start, got.start),
+            ("<", got.end, range.end),
+        ];
+        for (key, from, to) in nudges {
+            (to..from).for_each(|_| _ = self.press(key));
+        }
+    }
+}
+
+pub fn ranges_of(row: &Value) -> Vec<CharRange> {
+    let at = |offset: &Value| offset.as_u64().unwrap() as usize;
+    let spans = row["spans"].as_array().unwrap();
+    let mut ranges = Vec::from_iter(spans.iter().map(|span| CharRange::from((at(&span["start"]), at(&span["end"])))));
+    ranges.sort();
+    ranges
 }
 
 #[test]
@@ -119,31 +155,14 @@ fn the_ncbi_spans_take_at_most_4_3_keys_each() {
     let bare: String = gold.iter().map(|row| json!({"text": row["text"]}).to_string() + "\n").collect();
     let mut driver =
         Driver::with_mapping("dev.jsonl", &bare, Mapping { labels: vec!["Disease".into()], ..Mapping::default() });
+    // An empty prediction for each text keeps suggestions out of the count.
+    let nothing = Prediction { origin: Origin::Predictions, spans: Vec::new(), is_fragments: false };
+    let all = Vec::from_iter(driver.app.review.rows().map(|row| (row, Some(nothing.clone().into()))));
+    driver.app.review.set_predictions("suggested nothing", &all).unwrap();
     let mut total = 0;
     for row in &gold {
-        let range = |span: &Value| CharRange {
-            start: span["start"].as_u64().unwrap() as usize,
-            end: span["end"].as_u64().unwrap() as usize,
-        };
-        let mut wanted: Vec<CharRange> = row["spans"].as_array().unwrap().iter().map(range).collect();
-        wanted.sort();
-        for range in &wanted {
-            let bytes = Offsets::new(row["text"].as_str().unwrap()).bytes(*range).unwrap();
-            while !driver.is_on_screen(bytes.start) {
-                driver.press("<pagedown>");
-            }
-            driver.press("1").pick(&bytes);
-            let got = driver.app.page().unwrap().current_span().unwrap().extent();
-            let nudges = [
-                ("{", got.start, range.start),
-                (">", range.end, got.end),
-                ("}", range.start, got.start),
-                ("<", got.end, range.end),
-            ];
-            for (key, from, to) in nudges {
-                (to..from).for_each(|_| _ = driver.press(key));
-            }
-        }
+        let wanted = ranges_of(row);
+        wanted.iter().for_each(|range| driver.scroll_to(*range).mark_exactly(*range));
         let mut marked: Vec<CharRange> = driver.item().spans.iter().map(|span| span.extent()).collect();
         marked.sort();
         assert_eq!(marked, wanted);

@@ -8,4 +8,5 @@ mod marking;
 mod random;
 mod reviewing;
 mod risk;
+mod suggestions;
 mod triage;

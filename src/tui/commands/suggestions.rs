@@ -1,0 +1,135 @@
+//! Suggested spans: judging them, and keeping the tagger learning in the background.
+
+use std::time::{Duration, Instant};
+
+use crate::dataset::Row;
+use crate::error::{Error, Result};
+use crate::model::Span;
+use crate::suggest;
+use crate::text::layout::excerpt;
+use crate::text::phrase::counted;
+use crate::tui::app::App;
+use crate::tui::command::{Context, Topic, command};
+use crate::tui::jobs::{Kind, Reporter};
+use crate::tui::page::Guesser;
+
+/// Learning that takes longer than this is followed by a rest, so that it does not keep a core busy.
+const QUICK_LESSON: Duration = Duration::from_secs(1);
+
+pub const SUGGESTIONS: Topic = Topic {
+    title: "Suggestions",
+    context: Context::Browse,
+    commands: &[
+        command(
+            "confirm",
+            "enter",
+            "confirm the current suggestion, or keep a span whose text an edit changed",
+            confirm,
+        )
+        .bar_when(0, "confirm", is_on_suggestion),
+        command("suggest", "", "learn from the spans so far, and suggest on this item now", suggest_now),
+    ],
+};
+
+#[derive(Default)]
+pub struct Learning {
+    pub guesser: Guesser,
+    /// The review's version when the last lesson began.
+    version: Option<i64>,
+    rests_until: Option<Instant>,
+    guessed_ahead: Option<Row>,
+}
+
+pub fn is_on_suggestion(app: &App) -> bool {
+    app.page.as_ref().is_some_and(|page| page.current_span().is_some_and(|span| page.is_suggestion(span)))
+}
+
+impl App {
+    pub fn keep_learning(&mut self) {
+        if !self.review.schema().asks_spans || !self.review.index.is_complete {
+            return;
+        }
+        self.guess_ahead();
+        let is_resting = self.learning.rests_until.is_some_and(|until| Instant::now() < until);
+        if is_resting || self.jobs.is_running(Kind::Learn) || self.learning.version == Some(self.review.version()) {
+            return;
+        }
+        self.learning.version = Some(self.review.version());
+        let (review, learner, began) = (self.review.snapshot(), self.learning.guesser.learner.clone(), Instant::now());
+        let learn = move |job: &Reporter| learner.updated(&review, &job.progress);
+        self.jobs.start(Kind::Learn, "learning", learn, move |app, learner| {
+            let taken = began.elapsed();
+            app.learning.rests_until = (taken > QUICK_LESSON).then(|| Instant::now() + 2 * taken);
+            (app.learning.guesser.learner, app.learning.guessed_ahead) = (learner?, None);
+            Ok(())
+        });
+    }
+
+    /// After a long text, the next is likely to be long too.
+    fn guess_ahead(&mut self) {
+        let is_long = self.page.as_ref().is_some_and(|page| Guesser::is_long(&self.review, &page.item));
+        let next = self.position().and_then(|position| self.view.get(position + 1)).filter(|_| is_long);
+        let Some(row) = next.filter(|&row| self.learning.guessed_ahead.replace(row) != Some(row)) else { return };
+        let (review, learner) = (self.review.snapshot(), self.learning.guesser.learner.clone());
+        let guess =
+            move |_: &Reporter| review.item(row).map(|item| (Guesser::key(&item), learner.guesses(&review, &item)));
+        self.jobs.start(Kind::GuessAhead, "suggesting", guess, |app, guessed| {
+            app.learning.guesser.guessed = guessed.into_iter().collect();
+            Ok(())
+        });
+    }
+
+    /// Says what became of a suggestion, and moves to the next.
+    pub fn after_judging(&mut self, verb: &str, judged: &Span) -> Result<()> {
+        self.arrange()?;
+        let page = self.page_mut()?;
+        let open = || page.item.spans.iter().enumerate().filter(|(_, span)| page.is_suggestion(span));
+        let next = open().find(|(_, span)| span.extent() >= judged.extent()).or(open().next());
+        let confirmed = page.item.spans.iter().position(|span| span.same_mark(judged));
+        let left = counted(open().count(), "suggestion");
+        page.span = next.map(|(position, _)| position).or(confirmed).or(page.span);
+        page.reveal_span();
+        self.say(format!("{verb} \"{}\" ({}); {left} left", excerpt(&judged.quote, 32), judged.place()));
+        Ok(())
+    }
+}
+
+fn confirm(app: &mut App) -> Result<()> {
+    let page = app.page()?;
+    let is_waiting = |span: &&Span| span.recheck || page.is_suggestion(span);
+    let Some(span) = page.current_span().filter(is_waiting).or(page.item.spans.iter().find(|span| span.recheck)) else {
+        return match page.suggested.count(page.row) {
+            0 => Ok(()),
+            _ => Err(Error::new("this is a span already").hint("] and [ step to a suggestion")),
+        };
+    };
+    let (row, span) = (page.row, span.clone());
+    if span.recheck {
+        return app.put_span(Some(span.clone()), Span { recheck: false, ..span }, "kept");
+    }
+    app.review.confirm(row, &span)?;
+    app.after_judging("confirmed", &span)
+}
+
+fn suggest_now(app: &mut App) -> Result<()> {
+    let (review, row, learner) = (app.review.snapshot(), app.page()?.row, app.learning.guesser.learner.clone());
+    let item = review.item(row)?;
+    if !suggest::wants_guesses(&review, row, &item) {
+        return Err(Error::new(
+            "suggestions are made on pending items that have no spans from the file or another model",
+        )
+        .hint("curate suggest FILE --learn-from OTHER suggests on any item"));
+    }
+    let guess = move |job: &Reporter| {
+        let learner = learner.updated(&review, &job.progress)?;
+        Ok(Guesser { guessed: [(Guesser::key(&item), learner.guesses(&review, &item))].into(), learner })
+    };
+    app.jobs.start(Kind::Task, "learning", guess, move |app, guesser: Result<Guesser>| {
+        (app.learning.guesser, app.page) = (guesser?, None);
+        app.arrange()?;
+        let found = counted(app.page()?.suggested.count(row), "suggestion");
+        app.say(format!("{found}, learnt from {}", counted(app.learning.guesser.learner.learnt.1, "span")));
+        Ok(())
+    });
+    Ok(())
+}
