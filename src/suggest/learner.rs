@@ -38,11 +38,11 @@ impl Learner {
         Self::default().having_learnt(&examples, progress)
     }
 
-    /// Learns again, unless the answers are the same or the file leaves nothing to suggest.
+    /// Learns again, unless the answers are the same or no item is left to suggest on.
     pub fn updated(mut self, review: &Snapshot, progress: &Progress) -> Result<Self> {
         let gold = self.gold.take().map_or_else(|| gold_rows(review, progress).map(Arc::from), Ok)?;
         self.gold = Some(gold.clone());
-        if gold.len() == review.index.len() {
+        if review.rows().all(|row| review.prediction(row).is_some() || gold.binary_search(&row).is_ok()) {
             return Ok(self);
         }
         self.having_learnt(&lesson(review, &gold, progress)?, progress)
