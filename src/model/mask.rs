@@ -7,7 +7,8 @@ use serde_json::Value as Json;
 
 use super::{Item, Placeholder, Redactions, Role};
 use crate::text::diff::Diff;
-use crate::text::word_pieces::{Spelled, printed_tokens};
+use crate::text::phrase::same_name;
+use crate::text::word_pieces::{Spelled, TOKEN_KEYS, printed_tokens};
 use crate::text::{ByteRange, Offsets, splice};
 
 type Edits = Vec<(ByteRange, String)>;
@@ -86,7 +87,16 @@ impl Redactions {
             let (from, to) = (tokens[first].start + from, tokens[last].start + to);
             tokens[first..=last].iter().map(move |at| (at.start.max(from)..at.end.min(to), placeholder.clone()))
         });
-        pieces.collect()
+        let mut edits: Edits = pieces.collect();
+        // The list may hold more than its tokens.
+        let mut others = self.find(text, placeholder);
+        others.retain(|(range, _)| {
+            let next = edits.partition_point(|(piece, _)| piece.end <= range.start);
+            edits.get(next).is_none_or(|(piece, _)| piece.start >= range.end)
+        });
+        edits.extend(others);
+        edits.sort_by_key(|(range, _)| range.start);
+        edits
     }
 
     fn mask_json(&self, value: &mut Json) {
@@ -111,21 +121,22 @@ impl Redactions {
     }
 
     /// A list of tokens holds an identifier in pieces. Prodigy's, which have offsets, merge into one token.
-    /// Bare strings keep their number, as a list of tags may run beside them.
+    /// The others keep their number, as a list of tags may run beside them.
     fn mask_tokens(&self, tokens: &mut Vec<Json>) {
-        let texts: Option<Vec<&str>> = tokens.iter().map(|token| token.as_str().or(token["text"].as_str())).collect();
+        let texts: Option<Vec<&str>> = tokens.iter_mut().map(|token| Some(piece(token)?.as_str())).collect();
         let Some(texts) = texts else { return };
         let spelled = Spelled::new(&texts);
         for (range, placeholder) in self.find(&spelled.text, Placeholder::Plain).into_iter().rev() {
             let [(first, from), (last, to)] = spelled.locate(&range);
-            let text = |token: usize| tokens[token].as_str().or(tokens[token]["text"].as_str()).unwrap_or("");
-            let before = text(first).get(..from).unwrap_or("").to_owned();
-            let after = text(last).get(to..).unwrap_or("").to_owned();
-            let Some((start, end)) = tokens[first]["start"].as_i64().zip(tokens[last]["end"].as_i64()) else {
+            let before = piece(&mut tokens[first]).and_then(|text| text.get(..from)).unwrap_or("").to_owned();
+            let after = piece(&mut tokens[last]).and_then(|text| text.get(to..)).unwrap_or("").to_owned();
+            let offsets = tokens[first]["start"].as_i64().zip(tokens[last]["end"].as_i64());
+            let Some((start, end)) = offsets.filter(|_| tokens[first]["text"].is_string()) else {
                 for (position, token) in tokens.iter_mut().enumerate().take(last + 1).skip(first) {
                     let kept = |edge, text| if position == edge { text } else { "" };
-                    let masked = [kept(first, &before[..]), &placeholder, kept(last, &after[..])].concat().into();
-                    if token.is_object() { token["text"] = masked } else { *token = masked }
+                    if let Some(text) = piece(token) {
+                        *text = [kept(first, &before[..]), &placeholder, kept(last, &after[..])].concat();
+                    }
                 }
                 continue;
             };
@@ -144,6 +155,20 @@ impl Redactions {
                 }
             }
         }
+    }
+}
+
+/// The text of a token: a string, the first string of a pair such as `["token", 0.1]`, or an object's.
+fn piece(token: &mut Json) -> Option<&mut String> {
+    match token {
+        Json::String(text) => Some(text),
+        Json::Array(parts) => parts.iter_mut().find(|part| part.is_string()).and_then(piece),
+        Json::Object(members) => {
+            let named = |known: &&str| members.iter().find(|(key, value)| same_name(key, known) && value.is_string());
+            let key = TOKEN_KEYS.iter().find_map(named)?.0.clone();
+            members.get_mut(&key).and_then(piece)
+        }
+        _ => None,
     }
 }
 
@@ -208,6 +233,23 @@ mod tests {
             let as_json = |list: &str| list.replace("', '", "','").replace("' '", "','").replace('\'', "\"");
             assert_eq!(masked(&as_json(tokens)), as_json(expected));
         }
+    }
+
+    #[test]
+    fn pieces_are_masked_beside_their_weights_or_tags() {
+        for shape in [
+            r#"["@",0.5]"#,
+            r#"["@","O"]"#,
+            r#"{"token":"@","weight":0.5}"#,
+            r#"{"Word":"@","end":2,"entity":"O","start":1}"#,
+            "('@', np.float32(0.5))",
+            "['@', 0.5]",
+            "{'entity': 'O', 'word': '@', 'score': 0.5}",
+        ] {
+            let list = |tokens: [&str; 4]| format!("[{}]", tokens.map(|token| shape.replace('@', token)).join(","));
+            assert_eq!(masked(&list(["on", "120", "##80", "now"])), list(["on", "[MRN]", "[MRN]", "now"]));
+        }
+        assert_eq!(masked("[she said ('12080') of 12080]"), "[she said ('[MRN]') of [MRN]]");
     }
 
     #[test]

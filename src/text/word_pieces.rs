@@ -5,6 +5,10 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::ByteRange;
+use super::phrase::same_name;
+
+/// Where an object holds its token.
+pub const TOKEN_KEYS: [&str; 3] = ["token", "word", "text"];
 
 /// How byte-level tokenizers and SentencePiece write white space.
 const SPACE_SIGNS: [char; 5] = ['Ġ', '▁', 'Ċ', 'č', 'ĉ'];
@@ -44,11 +48,24 @@ impl Spelled {
     }
 }
 
-/// What stands between the quotes, if the text is a list of strings as Python or numpy prints it.
+/// What stands between the tokens' quotes, if the text is a list as Python or numpy prints it: of strings, of
+/// pairs such as `('token', 0.1)`, or of dictionaries.
 pub fn printed_tokens(text: &str) -> Option<Vec<ByteRange>> {
     static QUOTED: LazyLock<Option<Regex>> =
         LazyLock::new(|| Regex::new(r#"'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*""#).ok());
     let quoted = QUOTED.as_ref().filter(|_| text.starts_with('[') && text.ends_with(']'))?;
-    let is_list = quoted.split(text).flat_map(str::chars).all(|c| c.is_whitespace() || "[],".contains(c));
-    is_list.then(|| quoted.find_iter(text).map(|token| token.start() + 1..token.end() - 1).collect())
+    let strings = Vec::from_iter(quoted.find_iter(text).map(|token| token.start() + 1..token.end() - 1));
+    if quoted.split(text).flat_map(str::chars).all(|c| c.is_whitespace() || "[],".contains(c)) {
+        return Some(strings);
+    }
+    let mut key = "";
+    let is_token = |(string, before): &(ByteRange, &str)| {
+        let key = std::mem::replace(&mut key, &text[string.clone()]);
+        if before.trim() == ":" { is_token_key(key) } else { before.trim_end().ends_with(['(', '[']) }
+    };
+    Some(strings.into_iter().zip(quoted.split(text)).filter(is_token).map(|(string, _)| string).collect())
+}
+
+fn is_token_key(key: &str) -> bool {
+    TOKEN_KEYS.iter().any(|known| same_name(key, known))
 }
