@@ -66,7 +66,9 @@ pub fn run(args: Args) -> Result<()> {
     let summary = format!("suggested {} for {}", counted(spans, "span"), counted(all.len(), "item"));
     review.set_predictions(&summary, &all)?;
     say(summary);
-    say(NEXT);
+    if spans > 0 {
+        say(NEXT);
+    }
     open::check_readable(&review)
 }
 
@@ -158,9 +160,11 @@ fn ask_model(review: &mut Review, rows: &[Row], model: &ModelArgs, is_dry_run: b
             },
         )
     });
-    let (spans, dropped) = (counted(spans, "span"), counted(dropped, "quote"));
-    say(format!("suggested {spans} for {}; dropped {dropped} not found in the text", counted(items, "item")));
+    let dropped = (dropped > 0)
+        .then(|| format!("; dropped {} not found in the text, or with an unknown label", counted(dropped, "quote")));
+    say(format!("suggested {} for {}{}", counted(spans, "span"), counted(items, "item"), dropped.unwrap_or_default()));
     match sized.len() - items {
+        0 if spans == 0 => {}
         0 => say(NEXT),
         left => say(format!("{} left; run this again to ask about them", counted(left, "item"))),
     }

@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::Xxh3;
 use super::{Example, Mark, Tagger};
 use crate::dataset::Row;
 use crate::error::Result;
-use crate::model::{Item, Origin, Span, Status};
+use crate::model::{Item, Origin, Role, Span, Status};
 use crate::progress::Progress;
 use crate::review::Snapshot;
 use crate::text::Offsets;
@@ -79,9 +79,16 @@ impl Learner {
     }
 }
 
+/// Whether marking spans is the job. Plain texts say so with their first span, which puts its label on offer.
+pub fn is_for_spans(review: &Snapshot) -> bool {
+    let schema = review.schema();
+    let is_plain = schema.class.is_none() && schema.main_field().is_some_and(|field| field.role == Role::Text);
+    schema.asks_spans || (is_plain && !review.labels().is_empty())
+}
+
 /// Whether nobody has answered the item yet: not the file, not the reviewer and not another model.
 pub fn wants_guesses(review: &Snapshot, row: Row, item: &Item) -> bool {
-    review.schema().asks_spans
+    is_for_spans(review)
         && matches!(item.verdict.status, Status::Pending | Status::Flagged)
         && item.unreadable.is_none()
         && !review.has_gold(item)

@@ -4,6 +4,6 @@ mod learner;
 mod quotes;
 mod tagger;
 
-pub use learner::{Learner, open_guesses, wants_guesses};
+pub use learner::{Learner, is_for_spans, open_guesses, wants_guesses};
 pub use quotes::Question;
 use tagger::{Example, Mark, Tagger};

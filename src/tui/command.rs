@@ -36,7 +36,8 @@ pub struct Command {
     keys: &'static str,
     pub about: &'static str,
     pub run: fn(&mut App) -> Result<()>,
-    pub bar: Option<Bar>,
+    /// The first that applies is shown.
+    pub bars: [Option<Bar>; 3],
     /// It waits until the file is read and the filter has finished.
     pub needs_whole_view: bool,
 }
@@ -65,7 +66,7 @@ pub const fn command(
     about: &'static str,
     run: fn(&mut App) -> Result<()>,
 ) -> Command {
-    Command { name, keys, about, run, bar: None, needs_whole_view: false }
+    Command { name, keys, about, run, bars: [None; 3], needs_whole_view: false }
 }
 
 impl Command {
@@ -73,8 +74,9 @@ impl Command {
         self.bar_when(rank, label, |_| true)
     }
 
+    /// A later entry takes the place of an earlier one where both apply.
     pub const fn bar_when(self, rank: u8, label: &'static str, when: fn(&App) -> bool) -> Self {
-        Self { bar: Some(Bar { rank, label, when }), ..self }
+        Self { bars: [Some(Bar { rank, label, when }), self.bars[0], self.bars[1]], ..self }
     }
 
     pub const fn on_whole_view(self) -> Self {

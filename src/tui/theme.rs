@@ -152,6 +152,7 @@ impl Theme {
             // Reversed text would pass for a span.
             (theme.low_heat, theme.medium_heat) = (Style::new().underlined(), Style::new().bold());
             theme.high_heat = Style::new().bold().italic().underlined();
+            theme.current_suggestion = theme.suggestion.bold();
         }
         Ok(theme)
     }
@@ -188,6 +189,7 @@ mod tests {
             let theme = Theme::load(name, Colours::None).unwrap();
             assert_eq!(theme.label(0), Style::new().add_modifier(Modifier::REVERSED));
             assert_eq!(theme.base, Style::new());
+            assert!(!theme.current_suggestion.add_modifier.contains(Modifier::REVERSED), "it would pass for a span");
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Marking spans, stepping through them, reshaping them and removing them.
 
 use super::cursor::Cursor;
+use super::suggestions::is_on_suggestion;
 use super::verdicts::has_item;
 use crate::error::{Error, Result};
 use crate::model::Span;
@@ -20,7 +21,9 @@ pub const SPANS: Topic = Topic {
             .bar_when(2, "span", has_item),
         command("cursor", "v", "put a cursor in the focused text, to mark exact characters", App::open_cursor)
             .bar_when(9, "cursor", has_item),
-        command("next-span", "]", "next span", |app| step(app, 1)).bar_when(9, "next span", |app| span_count(app) > 1),
+        command("next-span", "]", "next span", |app| step(app, 1))
+            .bar_when(9, "next span", |app| span_count(app) > 1)
+            .bar_when(4, "skip", |app| span_count(app) > 1 && is_on_suggestion(app)),
         command("previous-span", "[", "previous span", |app| step(app, -1)),
         command(
             "remove-span",
@@ -28,7 +31,8 @@ pub const SPANS: Topic = Topic {
             "remove the current span, or dismiss the suggestion",
             App::remove_span,
         )
-        .bar_when(3, "remove", has_span),
+        .bar_when(3, "remove", has_span)
+        .bar_when(0, "dismiss", is_on_suggestion),
         command("add-fragment", "+", "add a fragment to it, by jump hints", add_fragment)
             .bar_when(12, "fragment", has_span),
         command("drop-fragment", "-", "take a fragment off it", drop_fragment),

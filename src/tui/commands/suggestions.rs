@@ -11,7 +11,7 @@ use crate::text::phrase::counted;
 use crate::tui::app::App;
 use crate::tui::command::{Context, Topic, command};
 use crate::tui::jobs::{Kind, Reporter};
-use crate::tui::page::Guesser;
+use crate::tui::page::{Guesser, Page};
 
 /// Learning that takes longer than this is followed by a rest, so that it does not keep a core busy.
 const QUICK_LESSON: Duration = Duration::from_secs(1);
@@ -23,10 +23,12 @@ pub const SUGGESTIONS: Topic = Topic {
         command(
             "confirm",
             "enter",
-            "confirm the current suggestion, or keep a span whose text an edit changed",
+            "confirm the current suggestion or go to the next, or keep a span whose text an edit changed",
             confirm,
         )
-        .bar_when(0, "confirm", is_on_suggestion),
+        .bar_when(0, "next suggestion", has_suggestion)
+        .bar_when(0, "confirm", is_on_suggestion)
+        .bar_when(0, "replace", is_on_rival),
         command("suggest", "", "learn from the spans so far, and suggest on this item now", suggest_now),
     ],
 };
@@ -44,9 +46,29 @@ pub fn is_on_suggestion(app: &App) -> bool {
     app.page.as_ref().is_some_and(|page| page.current_span().is_some_and(|span| page.is_suggestion(span)))
 }
 
+fn has_suggestion(app: &App) -> bool {
+    let is_free = |page: &&Page| !page.item.spans.iter().any(|span| span.recheck);
+    app.page.as_ref().filter(is_free).is_some_and(|page| page.suggested.count(page.row) > 0)
+}
+
+fn is_on_rival(app: &App) -> bool {
+    app.page.as_ref().is_some_and(|page| page.current_span().is_some_and(|span| page.would_replace(span)))
+}
+
+impl Page {
+    /// Makes the first suggestion from this span on the current one, or else the first of all.
+    fn go_to_suggestion(&mut self, from: &Span) {
+        let open = || self.item.spans.iter().enumerate().filter(|(_, span)| self.is_suggestion(span));
+        let next = open().find(|(_, span)| span.extent() >= from.extent()).or(open().next());
+        let same = self.item.spans.iter().position(|span| span.same_mark(from));
+        self.span = next.map(|(position, _)| position).or(same).or(self.span);
+        self.reveal_span();
+    }
+}
+
 impl App {
     pub fn keep_learning(&mut self) {
-        if !self.review.schema().asks_spans || !self.review.index.is_complete {
+        if !suggest::is_for_spans(&self.review) || !self.review.index.is_complete {
             return;
         }
         self.guess_ahead();
@@ -83,12 +105,8 @@ impl App {
     pub fn after_judging(&mut self, verb: &str, judged: &Span) -> Result<()> {
         self.arrange()?;
         let page = self.page_mut()?;
-        let open = || page.item.spans.iter().enumerate().filter(|(_, span)| page.is_suggestion(span));
-        let next = open().find(|(_, span)| span.extent() >= judged.extent()).or(open().next());
-        let confirmed = page.item.spans.iter().position(|span| span.same_mark(judged));
-        let left = counted(open().count(), "suggestion");
-        page.span = next.map(|(position, _)| position).or(confirmed).or(page.span);
-        page.reveal_span();
+        page.go_to_suggestion(judged);
+        let left = counted(page.suggested.count(page.row), "suggestion");
         self.say(format!("{verb} \"{}\" ({}); {left} left", excerpt(&judged.quote, 32), judged.place()));
         Ok(())
     }
@@ -98,22 +116,26 @@ fn confirm(app: &mut App) -> Result<()> {
     let page = app.page()?;
     let is_waiting = |span: &&Span| span.recheck || page.is_suggestion(span);
     let Some(span) = page.current_span().filter(is_waiting).or(page.item.spans.iter().find(|span| span.recheck)) else {
-        return match page.suggested.count(page.row) {
-            0 => Ok(()),
-            _ => Err(Error::new("this is a span already").hint("] and [ step to a suggestion")),
-        };
+        if let Some(span) = page.current_span().filter(|_| has_suggestion(app)).cloned() {
+            app.page_mut()?.go_to_suggestion(&span);
+        }
+        return Ok(());
     };
     let (row, span) = (page.row, span.clone());
     if span.recheck {
         return app.put_span(Some(span.clone()), Span { recheck: false, ..span }, "kept");
     }
+    let verb = if is_on_rival(app) { "replaced the span with" } else { "confirmed" };
     app.review.confirm(row, &span)?;
-    app.after_judging("confirmed", &span)
+    app.after_judging(verb, &span)
 }
 
 fn suggest_now(app: &mut App) -> Result<()> {
     let (review, row, learner) = (app.review.snapshot(), app.page()?.row, app.learning.guesser.learner.clone());
     let item = review.item(row)?;
+    if !suggest::is_for_spans(&review) {
+        return Err(Error::new("there are no spans to learn from").hint("s marks one in a text"));
+    }
     if !suggest::wants_guesses(&review, row, &item) {
         return Err(Error::new(
             "suggestions are made on pending items that have no spans from the file or another model",

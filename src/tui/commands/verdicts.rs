@@ -111,10 +111,11 @@ fn span_total(seen: &Seen) -> usize {
 }
 
 fn left_suggestions(page: &Page, rows: &[Row], seen: &Seen) -> String {
-    match rows.iter().map(|&row| page.suggested.count(row)).sum::<usize>() - span_total(seen) {
-        0 => String::new(),
-        left => format!("; left out {} never on screen or overlapping a span", counted(left, "suggestion")),
-    }
+    let left = rows.iter().map(|&row| page.suggested.count(row)).sum::<usize>() - span_total(seen);
+    let unseen: usize = rows.iter().map(|&row| page.suggested.unseen(row)).sum();
+    let reasons = [(unseen, "never on screen"), (left - unseen, "overlapping a span")];
+    let said = reasons.iter().filter(|(count, _)| *count > 0).map(|(count, why)| format!("{count} {why}"));
+    if left == 0 { String::new() } else { format!("; left out {}", Vec::from_iter(said).join(" and ")) }
 }
 
 /// The place is stored with the verdict, so that a crash resumes after it.

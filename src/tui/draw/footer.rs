@@ -13,6 +13,9 @@ use crate::tui::app::App;
 use crate::tui::footer::LONGEST_LABEL;
 use crate::tui::page::{Digit, Page, Standing};
 
+/// In a narrower pane the quote needs the room, and the rule explains the signs.
+const ROOM_FOR_NAMES: u16 = 76;
+
 pub fn draw(app: &App, page: &Page, area: Rect, buffer: &mut Buffer) {
     let theme = &app.settings.theme;
     let mut rows = area.rows();
@@ -20,18 +23,25 @@ pub fn draw(app: &App, page: &Page, area: Rect, buffer: &mut Buffer) {
     let mut pen = Pen::new(buffer, rule);
     pen.put(if area.x > 0 { "├─" } else { "──" }, theme.border);
     let spans = &page.item.spans;
+    let has_standings = spans.iter().any(|span| page.standing(span).is_some());
     let count = match page.span {
-        _ if spans.iter().any(|span| page.standing(span).is_some()) => Some(standings(app, page)),
+        _ if has_standings => {
+            // The feature keeps room for its first word or two.
+            let room = area.width.saturating_sub(if page.item.own_label.is_some() { 20 } else { 5 });
+            let [full, short] = standings(app, page);
+            Some(if width(&full) <= room { full } else { short })
+        }
         Some(current) if spans.len() > page.footer.spans.len() => {
             Some(format!("span {} of {}", current + 1, spans.len()))
         }
         _ => (!spans.is_empty()).then(|| counted(spans.len(), "span")),
     };
-    if let Some(feature) = &page.item.own_label {
-        pen.put(" ", theme.base).fit(&unhyphenated(feature), theme.strong).put(" ", theme.base);
-    }
     if let Some(count) = count {
         pen.put_right("─", theme.border).put_right(&format!(" {count} "), theme.muted);
+    }
+    if let Some(feature) = &page.item.own_label {
+        let feature = excerpt(&unhyphenated(feature), pen.room().saturating_sub(2).into());
+        pen.put(" ", theme.base).put(&feature, theme.strong).put(" ", theme.base);
     }
     pen.put(&"─".repeat(pen.room().into()), theme.border);
 
@@ -60,7 +70,9 @@ pub fn draw(app: &App, page: &Page, area: Rect, buffer: &mut Buffer) {
         let standing = page.standing(span);
         pen.put(if is_current { "▸" } else { " " }, theme.accent)
             .put(if span.recheck { "?" } else { standing.map_or(" ", Standing::sign) }, theme.flagged);
-        if let Some(standing) = standing {
+        // Beside an offset, the sign would read as part of the number.
+        pen.skip(has_standings.into());
+        if let Some(standing) = standing.filter(|_| area.width >= ROOM_FOR_NAMES) {
             pen.put_right(&format!(" {}", standing.name()), theme.muted);
         }
         pen.column(&span.place(), place_width, theme.muted).skip(2);
@@ -77,18 +89,21 @@ pub fn draw(app: &App, page: &Page, area: Rect, buffer: &mut Buffer) {
     }
 }
 
-/// `2 spans · 3 suggested · kept 18 of the last 20`, or `4 agreed · 1 missed · 2 false alarms`.
-fn standings(app: &App, page: &Page) -> String {
+/// The counts, in full and in short. Against a model, they double as the legend of the signs.
+fn standings(app: &App, page: &Page) -> [String; 2] {
     let count = |standing| page.item.spans.iter().filter(|span| page.standing(span) == Some(standing)).count();
     if page.suggested.compared.is_some() {
-        let false_alarms = counted(count(Standing::FalseAlarm), Standing::FalseAlarm.name());
-        return format!("{} agreed · {} missed · {false_alarms}", count(Standing::Agreed), count(Standing::Missed));
+        let [agreed, missed, extra] = [Standing::Agreed, Standing::Missed, Standing::FalseAlarm].map(count);
+        return [
+            format!("={agreed} agreed  −{missed} missed  +{}", counted(extra, Standing::FalseAlarm.name())),
+            format!("={agreed} ok  −{missed} missed  +{extra} false"),
+        ];
     }
-    let (kept, judged) = app.review.suggestions_kept();
-    let parts = [
-        (page.span_count() > 0).then(|| counted(page.span_count(), "span")),
-        Some(format!("{} suggested", count(Standing::Suggested))),
-        (judged > 0).then(|| format!("kept {kept} of the last {judged}")),
-    ];
-    Vec::from_iter(parts.into_iter().flatten()).join(" · ")
+    let ((kept, judged), unseen) = (app.review.suggestions_kept(), page.suggested.unseen(page.row));
+    let spans = (page.span_count() > 0).then(|| counted(page.span_count(), "span"));
+    let unseen = if unseen > 0 { format!(", {unseen} unseen") } else { String::new() };
+    let suggested = Some(format!("{} suggested{unseen}", count(Standing::Suggested)));
+    let full = [spans, suggested.clone(), (judged > 0).then(|| format!("kept {kept} of the last {judged}"))];
+    let short = [None, suggested, (judged > 0).then(|| format!("kept {kept}/{judged}"))];
+    [full, short].map(|parts| Vec::from_iter(parts.into_iter().flatten()).join(" · "))
 }

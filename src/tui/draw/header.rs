@@ -43,7 +43,8 @@ pub fn draw(app: &App, area: Rect, buffer: &mut Buffer) {
     }
     let name_room = pen.room().saturating_sub(super::pen::width(&place)).max(pen.room() / 3);
     pen.put(&crate::text::layout::excerpt(&app.review.dataset.table.input.name(), name_room.into()), theme.strong)
-        .put(&place, theme.muted);
+        .skip(1)
+        .fit(place.trim_start(), theme.muted);
 }
 
 fn draw_bar(pen: &mut Pen, counts: Counts, cells: usize, theme: &Theme) {

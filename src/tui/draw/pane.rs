@@ -161,6 +161,10 @@ fn draw_block(
 /// The look of a cell under these marks.
 fn style_of<'m>(marks: impl Iterator<Item = &'m (ByteRange, Ink)> + Clone, theme: &Theme) -> Style {
     let is_span = |(_, ink): &&(ByteRange, Ink)| ink.is_current().is_some();
+    // What Enter would confirm shows whole, whatever lies under it.
+    if marks.clone().any(|(_, ink)| matches!(ink, Ink::Suggestion { is_current: true })) {
+        return theme.current_suggestion;
+    }
     let spans = marks.clone().filter(is_span).count();
     let shown = marks.clone().filter(|(_, ink)| spans == 0 || ink.is_current().is_some());
     let style = shown.fold(Style::new(), |style, (_, ink)| style.patch(ink_style(*ink, theme)));

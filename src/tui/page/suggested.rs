@@ -91,6 +91,10 @@ impl Suggested {
         span.origin.is_model() && self.open.contains(&(row, span.clone()))
     }
 
+    pub fn unseen(&self, row: Row) -> usize {
+        self.open.difference(&self.seen).filter(|(other, _)| *other == row).count()
+    }
+
     pub fn count(&self, row: Row) -> usize {
         self.open.iter().filter(|(other, _)| *other == row).count()
     }
@@ -99,6 +103,12 @@ impl Suggested {
 impl Page {
     pub fn is_suggestion(&self, span: &Span) -> bool {
         self.suggested.has(self.row, span)
+    }
+
+    /// Whether this is a suggestion that would take a span's place.
+    pub fn would_replace(&self, suggestion: &Span) -> bool {
+        self.is_suggestion(suggestion)
+            && self.item.spans.iter().any(|span| span.rivals(suggestion) && !self.is_suggestion(span))
     }
 
     /// How many spans the item has, without its suggestions.

@@ -49,6 +49,22 @@ fn a_marked_phrase_is_suggested_ahead_and_accepting_confirms_it_in_one_step() {
 }
 
 #[test]
+fn plain_texts_get_suggestions_with_no_labels_set_up() {
+    let mut driver = Driver::with_file("a.jsonl", "{\"text\": \"Took warfarin\"}\n{\"text\": \"On warfarin\"}\n");
+    assert_eq!(driver.press("s").pick_words("warfarin").press("a").suggested(), ["warfarin"]);
+}
+
+#[test]
+fn the_key_bar_says_what_enter_and_backspace_would_do() {
+    let mut driver = Driver::with_file("a.jsonl", r#"{"text": "tea, insulin glargine", "spans": [[5, 21, "DRUG"]]}"#);
+    driver.predict(0, &["tea", "insulin"]);
+    driver.app.page_mut().unwrap().span = Some(2);
+    driver.press("]").assert_shows("Enter confirm").assert_shows("⌫ dismiss").assert_shows("▸+ 0–3");
+    driver.press("]").assert_shows("Enter next suggestion").press("<enter><backspace>").assert_shows("Enter replace");
+    driver.press("<enter>").assert_shows("replaced the span with \"insulin\"").assert_shows("⌫ remove");
+}
+
+#[test]
 fn suggestions_hold_still_while_their_item_is_on_screen() {
     let mut driver = with_texts(&["warfarin, then more warfarin", "none"]);
     assert!(driver.press("s").pick_words("warfarin").press("cnoted<enter>").suggested().is_empty());
@@ -69,7 +85,8 @@ fn only_suggestions_that_were_on_screen_become_spans() {
     let long = format!("warfarin{}heparin", "\n".repeat(200));
     let mut driver = with_texts(&[&long, "aspirin", "insulin"]);
     driver.predict(0, &["warfarin", "heparin"]).predict(1, &["aspirin"]).predict(2, &["insulin"]);
-    driver.press("a").assert_shows("with 1 suggestion; left out 1 suggestion");
+    driver.assert_shows("2 suggested, 1 unseen");
+    driver.press("a").assert_shows("with 1 suggestion; left out 1 never on screen");
     driver.press("A").assert_shows("no pending item to accept").press("j<space>a");
     assert_eq!([0, 1, 2].map(|row| driver.stored(row).len()), [1, 0, 0]);
 }
@@ -88,10 +105,22 @@ fn against_gold_spans_a_model_shows_its_misses_and_false_alarms() {
         [json!({"text": "x", "spans": []}), json!({"text": "aspirin, heparin, insulin glargine, tea", "spans": spans})];
     let mut driver = Driver::with_file("a.jsonl", &format!("{}\n{}\n", rows[0], rows[1]));
     driver.predict(0, &[]).predict(1, &["aspirin", "insulin", "tea"]).press("Sworst<enter>");
-    driver.assert_shows("1 agreed · 2 missed · 2 false alarms");
-    driver.press("a").assert_shows("with 1 suggestion; left out 1");
+    driver.assert_shows("=1 agreed  −2 missed  +2 false alarms");
+    driver.press("a").assert_shows("with 1 suggestion; left out 1 overlapping a span");
     assert_eq!(driver.press("k<enter>").stored(1).len(), 4);
     assert!(driver.stored(1).contains(&("insulin".into(), Origin::Predictions)));
+}
+
+#[test]
+fn a_long_feature_leaves_room_for_the_counts() {
+    let folder = tempfile::tempdir().unwrap();
+    let features = "feature_num,case_num,feature_text\n0,0,Chest-pressure-OR-Family-history-of-myocardial-infarction-or-of-any-other-disease-of-the-heart\n";
+    std::fs::write(folder.path().join("features.csv"), features).unwrap();
+    let notes = folder.path().join("patient_notes.csv");
+    std::fs::write(&notes, "pn_num,case_num,pn_history\n1,0,Felt chest pressure at rest\n").unwrap();
+    let mut driver = Driver::open(&notes);
+    driver.resize(80, 24);
+    driver.assert_shows("─ Chest pressure").assert_shows("1 suggested ─");
 }
 
 #[test]
