@@ -85,7 +85,7 @@ impl Checker {
         !survey.is_some_and(|survey| survey.is_current(review, self.aims(&|_| true)))
     }
 
-    /// Compares the items with each other. After verdicts alone, it reads only newly paired items.
+    /// Compares the items with each other. After the first time, it reads only changed and newly paired items.
     pub fn survey(&self, review: &Snapshot, progress: &Progress) -> Result<()> {
         self.surveyed(review, &|_| true, progress)?;
         // `findings` cannot report a mistake in the preset's checks, so this does.

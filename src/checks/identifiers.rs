@@ -17,6 +17,8 @@ const MONTH: &str = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,
 const EDGE: &str = r"(?-u:\b)";
 /// A column this short is read after its name, so that `dob` or `mrn` can vouch for it.
 const LONGEST_NAMED_VALUE: usize = 40;
+/// The most bytes between two digits of a number: `) (`.
+const WIDEST_BREAK: usize = 3;
 
 /// Given the text before the identifier, and the identifier.
 type Test = fn(&str, &str) -> bool;
@@ -108,12 +110,37 @@ fn in_text(text: &Text, version: &str) -> Vec<(ByteRange, IdentifierKind)> {
 }
 
 fn scan(text: &str) -> Vec<(ByteRange, IdentifierKind)> {
-    if !text.bytes().any(|byte| byte.is_ascii_digit() || byte == b'@') {
+    let (digits, has_at_sign) = (most_digits_together(text), text.contains('@'));
+    if digits < 2 && !has_at_sign {
         return Vec::new();
     }
+    scan_for(text, |kind| match kind {
+        Email => has_at_sign,
+        Birth => digits >= 2,
+        Record => digits >= 5,
+        Ssn | Nhs | Phone => digits >= 9,
+    })
+}
+
+/// Counts the digits of the longest number. An escape becomes two spaces or more, which end any number.
+fn most_digits_together(text: &str) -> usize {
+    let (mut most, mut count, mut last) = (0, 0, 0);
+    for (block, bytes) in text.as_bytes().chunks(32).enumerate() {
+        // With no early exit, this looks at a whole block at once.
+        if bytes.iter().fold(false, |any, byte| any | byte.is_ascii_digit()) {
+            for (at, _) in (block * 32..).zip(bytes).filter(|(_, byte)| byte.is_ascii_digit()) {
+                count = if at - last <= WIDEST_BREAK + 1 { count + 1 } else { 1 };
+                (most, last) = (most.max(count), at);
+            }
+        }
+    }
+    most
+}
+
+fn scan_for(text: &str, is_possible: impl Fn(IdentifierKind) -> bool) -> Vec<(ByteRange, IdentifierKind)> {
     let text = without_escapes(text);
     let mut found = std::collections::BTreeMap::<usize, (ByteRange, IdentifierKind)>::new();
-    for rule in RULES.iter() {
+    for rule in RULES.iter().filter(|rule| is_possible(rule.kind)) {
         for value in rule.pattern.captures_iter(&text).filter_map(|groups| groups.get(1)) {
             let (before, after) = (&text[..value.start()], &text[value.end()..]);
             let is_taken =
@@ -227,6 +254,15 @@ mod tests {
             "patient number 12, icon@2x.png, git@host.org",
         ] {
             assert_eq!(scan(text), [], "{text}");
+        }
+    }
+
+    proptest::proptest! {
+        #[test]
+        fn counting_digits_rules_out_no_identifier(
+            text in r"((MRN |tel |ssn |nhs |dob |born 3 May |\+|a@b.org )?(\(?[0-9]{1,5}\)?([ ./-]|\\n|\\/)?){1,5}( and then )?){1,3}"
+        ) {
+            assert_eq!(scan(&text), scan_for(&text, |_| true));
         }
     }
 

@@ -6,6 +6,7 @@ pub mod motion;
 pub mod offsets;
 pub mod pattern;
 pub mod phrase;
+mod runs;
 pub mod sentences;
 pub mod substitution;
 pub mod tokens;

@@ -3,6 +3,7 @@
 use unicode_normalization::char::is_combining_mark;
 
 use super::ByteRange;
+use super::runs::Runs;
 
 /// Scripts written without spaces, in which each character stands as a word.
 pub fn is_ideograph(c: char) -> bool {
@@ -10,18 +11,63 @@ pub fn is_ideograph(c: char) -> bool {
         | 0x4E00..=0x9FFF | 0xF900..=0xFAFF | 0x20000..=0x323AF)
 }
 
+/// The main block of Chinese characters. They are all letters, with no case and one encoding, so they need no tables.
+pub fn is_common_ideograph(c: char) -> bool {
+    matches!(c as u32, 0x4E00..=0x9FFF)
+}
+
+/// Thai, Lao, Burmese and Khmer, in which a run of letters is a whole phrase.
+pub fn is_unspaced_letter(c: char) -> bool {
+    matches!(c as u32, 0x0E00..=0x0EFF | 0x1000..=0x109F | 0x1780..=0x17FF)
+}
+
 fn continues_word(c: char) -> bool {
-    c.is_ascii_alphanumeric() || (!c.is_ascii() && ((c.is_alphanumeric() && !is_ideograph(c)) || is_combining_mark(c)))
+    c.is_ascii_alphanumeric() || (!c.is_ascii() && ((!is_ideograph(c) && c.is_alphanumeric()) || is_mark(c)))
+}
+
+fn is_mark(c: char) -> bool {
+    !is_common_ideograph(c) && is_combining_mark(c)
 }
 
 pub fn words(text: &str) -> impl Iterator<Item = ByteRange> + '_ {
-    let mut chars = text.char_indices().peekable();
-    std::iter::from_fn(move || {
-        let (start, first) = chars.find(|(_, c)| c.is_alphanumeric())?;
-        let continues = if is_ideograph(first) { is_combining_mark } else { continues_word };
-        while chars.next_if(|&(_, c)| continues(c)).is_some() {}
-        Some(start..chars.peek().map_or(text.len(), |&(at, _)| at))
-    })
+    Words { text, runs: Runs::new(text), rest: 0..0 }
+}
+
+struct Words<'t> {
+    text: &'t str,
+    runs: Runs<'t>,
+    /// What is left of a run that has to be read by characters.
+    rest: ByteRange,
+}
+
+impl Iterator for Words<'_> {
+    type Item = ByteRange;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<ByteRange> {
+        loop {
+            if !self.rest.is_empty()
+                && let Some(word) = take_word(self.text, &mut self.rest)
+            {
+                return Some(word);
+            }
+            match self.runs.next_run()? {
+                (run, true) => return Some(run),
+                (run, false) => self.rest = run,
+            }
+        }
+    }
+}
+
+/// The first word in `rest`, which then starts after it.
+fn take_word(text: &str, rest: &mut ByteRange) -> Option<ByteRange> {
+    let mut chars = text[rest.clone()].char_indices();
+    let (start, first) = chars.find(|&(_, c)| is_common_ideograph(c) || c.is_alphanumeric())?;
+    let is_alone = is_ideograph(first);
+    let after = chars.find(|&(_, c)| !if is_alone { is_mark(c) } else { continues_word(c) });
+    let word = rest.start + start..after.map_or(rest.end, |(at, _)| rest.start + at);
+    rest.start = word.end;
+    Some(word)
 }
 
 /// What stands between white space.
@@ -74,5 +120,24 @@ mod tests {
         let text = "cafe\u{301}, 20mg 发热x";
         let found: Vec<&str> = words(text).map(|word| &text[word]).collect();
         assert_eq!(found, ["cafe\u{301}", "20mg", "发", "热", "x"]);
+    }
+
+    proptest::proptest! {
+        #[test]
+        fn words_are_those_read_one_character_at_a_time(
+            text in "([a-zA-Z0-9]{1,70}|[\\x00-\\x7F]{1,40}|[é\u{301}发か\u{3099}，’ก ]{1,4}|\\PC){0,12}"
+        ) {
+            let mut rest = 0..text.len();
+            let plain: Vec<_> = std::iter::from_fn(|| take_word(&text, &mut rest)).collect();
+            assert_eq!(words(&text).collect::<Vec<_>>(), plain);
+        }
+    }
+
+    #[test]
+    fn common_ideographs_need_no_tables() {
+        for c in ('\0'..=char::MAX).filter(|&c| is_common_ideograph(c)) {
+            assert!(c.is_alphabetic() && !is_combining_mark(c) && c.to_lowercase().eq([c]));
+            assert!(unicode_normalization::UnicodeNormalization::nfkd(c).eq([c]));
+        }
     }
 }

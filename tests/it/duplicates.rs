@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use curate::checks::Checker;
 use curate::model::Status;
 use curate::progress::Progress;
-use curate::review::Review;
+use curate::review::{Review, Snapshot};
 use fastrand::Rng;
 use serde_json::{Value, json};
 
@@ -207,6 +207,47 @@ fn a_survey_lasts_until_an_item_changes_and_verdicts_do_not_read_the_file() {
     sandbox.write("d.csv", "");
     checker.survey(&review, progress).unwrap();
     assert!(!checker.needs_survey(&review));
+}
+
+#[test]
+fn a_survey_that_follows_edits_equals_a_fresh_one() {
+    let random = &mut Rng::with_seed(6);
+    let originals: Vec<_> = (0..6).map(|_| prose(random, 60)).collect();
+    let mut variant = || {
+        let (original, places) = (random.usize(..6), [random.usize(1..60), random.usize(1..60)]);
+        let count = random.usize(..3);
+        reworded(random, &originals[original], places.into_iter().take(count))
+    };
+    let (sandbox, test) = (pairs(&Vec::from_iter((0..30).map(|_| variant()))), pairs(&[variant(), variant()]));
+    let (mut review, test, progress) = (sandbox.review("d.jsonl"), test.review("d.jsonl"), &Progress::default());
+    let fresh = || Checker::new(Some(Snapshot::clone(&test)), Checker::USUAL_THRESHOLD);
+    let findings = |checker: &Checker, review: &Review| {
+        checker.survey(review, progress).unwrap();
+        format!(
+            "{:?}",
+            Vec::from_iter(review.rows().map(|row| checker.findings(review, row, &review.item(row).unwrap())))
+        )
+    };
+    let following = fresh();
+    for step in 0..40 {
+        match step % 4 {
+            2 => drop(review.decide(&[step * 7 % 30], Status::Rejected).unwrap()),
+            3 if step % 8 == 3 => drop((review.undo().unwrap(), review.undo().unwrap())),
+            _ => drop(review.rewrite(step * 11 % 30, "solution", &variant()[1..].join(" ")).unwrap()),
+        }
+        assert_eq!(findings(&following, &review), findings(&fresh(), &review));
+    }
+}
+
+#[test]
+fn a_survey_after_an_edit_reads_no_other_item() {
+    let sandbox = Sandbox::with("d.csv", "prompt,response\na,b.\nc,d.\n");
+    let (mut review, checker, progress) = (sandbox.review("d.csv"), Checker::default(), &Progress::default());
+    checker.survey(&review, progress).unwrap();
+    review.rewrite(0, "response", "other.").unwrap();
+    sandbox.write("d.csv", "prompt,response\na,b.\nx,y.\n");
+    checker.survey(&review, progress).unwrap();
+    assert!(Checker::default().survey(&review, progress).is_err());
 }
 
 #[test]

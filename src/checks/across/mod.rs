@@ -3,15 +3,15 @@
 mod link;
 mod overlap;
 mod print;
+mod reading;
+mod shingles;
 mod similar;
 mod sketch;
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use rayon::prelude::*;
 use roaring::RoaringBitmap;
 
 use crate::dataset::Row;
@@ -20,8 +20,8 @@ use crate::model::{Answers, Check, RecordId, Status};
 use crate::progress::Progress;
 use crate::review::Snapshot;
 use link::{Link, Relation, is_kept, link_equals};
-use print::Prints;
-use similar::{Entry, Measured, Search, Side, shared_bands};
+use reading::Reading;
+use similar::{Entry, Measured, Search, Side};
 use sketch::Bands;
 
 pub const CHECKS: [Check; 4] = [Check::Duplicate, Check::NearDuplicate, Check::Conflict, Check::Overlap];
@@ -39,56 +39,6 @@ impl Aims {
     }
 }
 
-/// Items with the same texts, that are several or that may resemble others.
-struct Equals {
-    /// In `Reading::rows`.
-    at: Range<usize>,
-    bands: u64,
-}
-
-/// All that depends on the texts and answers alone.
-struct Reading {
-    aims: Aims,
-    bands: Bands,
-    read: Prints,
-    rows: Vec<Row>,
-    equals: Vec<Equals>,
-    /// The items whose verdicts matter.
-    involved: RoaringBitmap,
-    overlaps: Vec<Link>,
-}
-
-impl Reading {
-    fn new(review: &Snapshot, aims: Aims, test: Option<&Snapshot>, bands: Bands, progress: &Progress) -> Result<Self> {
-        let read = Prints::read(review, aims.similar || aims.overlap, progress)?;
-        let mut by_text: Vec<_> = read.prints.iter().zip(0..).filter_map(|(it, row)| Some((it.texts?, row))).collect();
-        by_text.par_sort_unstable();
-        let sets = || by_text.chunk_by(|a, b| a.0 == b.0);
-        let mut shared = vec![0; read.prints.len()];
-        if aims.similar {
-            let mut firsts: Vec<Row> = sets().map(|set| set[0].1).collect();
-            firsts.par_sort_unstable();
-            firsts.retain(|&row| read.prints[row as usize].has_words);
-            let found = shared_bands(&read, &firsts, bands, progress)?;
-            std::iter::zip(firsts, found).for_each(|(row, bands)| shared[row as usize] = bands);
-        }
-        let (mut rows, mut equals) = (Vec::<Row>::new(), Vec::new());
-        for set in sets().filter(|set| set.len() > 1 || shared[set[0].1 as usize] != 0) {
-            equals.push(Equals { at: rows.len()..rows.len() + set.len(), bands: shared[set[0].1 as usize] });
-            rows.extend(set.iter().map(|(_, row)| row));
-        }
-        let overlaps = match test.filter(|_| aims.overlap) {
-            Some(test) => {
-                let twins = Side { review: test, read: &Prints::read(test, true, progress)? };
-                overlap::find(&Search { seekers: Side { review, read: &read }, twins, bands, progress })?
-            }
-            None => Vec::new(),
-        };
-        let involved = rows.iter().map(|&row| review.id(row)).collect();
-        Ok(Self { aims, bands, read, rows, equals, involved, overlaps })
-    }
-}
-
 pub struct Survey {
     /// The review as it was surveyed.
     review: Snapshot,
@@ -101,7 +51,7 @@ pub struct Survey {
 }
 
 impl Survey {
-    /// Reads the file only if `last` did not read what is needed.
+    /// Reads only the items that `last` did not read as they are now.
     pub fn new(
         review: &Snapshot,
         aims: Aims,
@@ -109,9 +59,19 @@ impl Survey {
         last: Option<&Self>,
         progress: &Progress,
     ) -> Result<Self> {
-        let (reading, mut measured) = match last.filter(|last| last.has_read(review, aims)) {
-            Some(last) => (last.reading.clone(), last.measured.clone()),
-            None => (Reading::new(review, aims, test, Bands::new(threshold), progress)?.into(), Measured::default()),
+        let (reading, mut measured) = match last.and_then(|last| Some((last, last.stale_rows(review, aims)?))) {
+            Some((last, stale)) if stale.is_empty() && Arc::ptr_eq(&last.review.index, &review.index) => {
+                (last.reading.clone(), last.measured.clone())
+            }
+            Some((last, stale)) => {
+                let mut measured = last.measured.clone();
+                measured.retain(|&(row, twin), _| !stale.contains(row) && !stale.contains(twin));
+                (last.reading.updated(review, &stale, progress)?.into(), measured)
+            }
+            None => {
+                let blank = Reading::blank(aims, test, Bands::new(threshold), progress)?;
+                (blank.updated(review, &review.rows().collect(), progress)?.into(), Measured::default())
+            }
         };
         let (mut links, mut entries, mut members) = (reading.overlaps.clone(), Vec::new(), HashMap::default());
         for equals in &reading.equals {
@@ -119,7 +79,7 @@ impl Survey {
             let leader = link_equals(review, &reading.read.prints, rows, &mut links);
             if equals.bands != 0 {
                 let row = leader.unwrap_or(rows[0]);
-                entries.push(Entry { row, bands: equals.bands, seeks: true, may_be_twin: leader.is_some() });
+                entries.push(Entry { row, bands: equals.bands, may_be_twin: leader.is_some() });
                 members.insert(row, rows);
             }
         }
@@ -136,11 +96,26 @@ impl Survey {
     }
 
     fn has_read(&self, now: &Snapshot, aims: Aims) -> bool {
-        let then = &self.review;
-        let mut answered = then.state.all_answers().chain(now.state.all_answers());
         self.reading.aims.covers(aims)
-            && Arc::ptr_eq(&then.index, &now.index)
-            && (Arc::ptr_eq(&then.state, &now.state) || answered.all(|(id, _)| self.has_same_answers(now, id)))
+            && Arc::ptr_eq(&self.review.index, &now.index)
+            && (Arc::ptr_eq(&self.review.state, &now.state) || self.answered_anew(now).next().is_none())
+    }
+
+    /// The rows edited or added since. `None` if nothing that was read can be kept.
+    fn stale_rows(&self, now: &Snapshot, aims: Aims) -> Option<RoaringBitmap> {
+        let then = &self.review;
+        let has_same_rows = Arc::ptr_eq(&then.index, &now.index)
+            || (Arc::ptr_eq(&then.dataset, &now.dataset)
+                && then.index.columns == now.index.columns
+                && now.index.keys.starts_with(&then.index.keys));
+        let edited = self.answered_anew(now).filter_map(|id| now.row(id));
+        (self.reading.aims.covers(aims) && has_same_rows)
+            .then(|| edited.chain(then.rows().end..now.rows().end).collect())
+    }
+
+    fn answered_anew<'s>(&'s self, now: &'s Snapshot) -> impl Iterator<Item = RecordId> + 's {
+        let answered = self.review.state.all_answers().chain(now.state.all_answers());
+        answered.map(|(id, _)| id).filter(move |&id| !self.has_same_answers(now, id))
     }
 
     fn has_same_answers(&self, now: &Snapshot, id: RecordId) -> bool {

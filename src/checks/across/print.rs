@@ -5,7 +5,8 @@ use std::num::NonZeroU64;
 
 use foldhash::quality::FixedState;
 
-use super::sketch::{Sketch, chain, hash_words, shingles};
+use super::shingles::{hash_words, shingles};
+use super::sketch::{Sketch, chain};
 use crate::dataset::Row;
 use crate::error::Result;
 use crate::model::{Item, Role, Schema, Text};
@@ -36,7 +37,7 @@ pub struct Print {
 }
 
 /// A print for each row and, if asked for, a sketch.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Prints {
     pub prints: Vec<Print>,
     pub sketches: Vec<Sketch>,
@@ -57,10 +58,10 @@ pub fn no_spans() -> Option<NonZeroU64> {
 }
 
 impl Prints {
-    pub fn read(review: &Snapshot, with_sketches: bool, progress: &Progress) -> Result<Self> {
-        let rows: Vec<Row> = review.rows().collect();
+    /// Reads these rows, which are in order and include all that have no print yet.
+    pub fn with(mut self, review: &Snapshot, rows: &[Row], with_sketches: bool, progress: &Progress) -> Result<Self> {
         let in_chunk = |chunk: &[Row]| {
-            let mut part = Self::default();
+            let mut part = Vec::with_capacity(chunk.len());
             review.read_rows(chunk, |raw| {
                 let mut item = review.dataset.item(&review.index, raw.row, raw.bytes)?;
                 // Laying the review over it counts a verdict as an answer, and prints outlive verdicts.
@@ -68,20 +69,30 @@ impl Prints {
                 review.state.lay_over(review.id(raw.row), &mut item);
                 item.spans_answered = answered;
                 let mut print = Print::of(&item, review.schema(), review.index.group(raw.row));
-                part.sketches.extend(with_sketches.then(|| print.sketch(&item)));
-                part.prints.push(print);
+                let sketch = with_sketches.then(|| print.sketch(&item));
+                part.push((raw.row as usize, print, sketch));
                 Ok(())
             })?;
             Ok(part)
         };
-        let sketches = Vec::with_capacity(if with_sketches { rows.len() } else { 0 });
-        let mut all = Self { prints: Vec::with_capacity(rows.len()), sketches };
-        review.in_chunks(&rows, progress, in_chunk, |mut part| {
-            all.prints.append(&mut part.prints);
-            all.sketches.append(&mut part.sketches);
+        let missing = review.index.len() - self.prints.len();
+        self.prints.reserve_exact(missing);
+        self.sketches.reserve_exact(if with_sketches { missing } else { 0 });
+        review.in_chunks(rows, progress, in_chunk, |part| {
+            for (at, print, sketch) in part {
+                put(&mut self.prints, at, print);
+                sketch.into_iter().for_each(|sketch| put(&mut self.sketches, at, sketch));
+            }
             Ok(())
         })?;
-        Ok(all)
+        Ok(self)
+    }
+}
+
+fn put<T>(all: &mut Vec<T>, at: usize, value: T) {
+    match all.get_mut(at) {
+        Some(old) => *old = value,
+        None => all.push(value),
     }
 }
 

@@ -4,7 +4,8 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::print::{Print, Prints, Words};
-use super::sketch::{Bands, Sketch, chain, jaccard};
+use super::shingles::jaccard;
+use super::sketch::{Bands, Sketch, chain};
 use crate::dataset::Row;
 use crate::error::Result;
 use crate::progress::Progress;
@@ -13,6 +14,7 @@ use crate::review::Snapshot;
 /// With the next, this keeps the work linear when thousands of items share a template.
 const MOST_FROM_A_BUCKET: usize = 32;
 const MOST_CONFIRMED: usize = 8;
+const SEEKERS_AT_ONCE: usize = 64;
 
 #[derive(Clone, Copy)]
 pub struct Side<'s> {
@@ -36,7 +38,6 @@ pub struct Entry {
     pub row: Row,
     /// A bit for each band that is worth looking at.
     pub bands: u64,
-    pub seeks: bool,
     /// Unless it finds a twin itself.
     pub may_be_twin: bool,
 }
@@ -75,6 +76,8 @@ struct Buckets {
     latest: HashMap<u64, u32>,
     /// A row, and the position of the one before it under the same key.
     rows: Vec<(Row, u32)>,
+    /// Stock answers are kept by their source too.
+    has_stock: bool,
 }
 
 impl Buckets {
@@ -128,25 +131,55 @@ impl Search<'_> {
     ) -> Result<(Vec<Pair>, usize)> {
         let (mut pairs, mut comparisons, mut kept) = (Vec::new(), 0, Buckets::default());
         self.progress.start(entries.len() as u64);
-        'entries: for entry in entries {
+        for entry in entries {
             self.progress.advance(1)?;
-            if entry.seeks {
-                for (twin, estimate) in self.likeliest(entry, &kept, &mut comparisons) {
-                    let similarity = similarity_of((entry.row, twin), estimate)?;
-                    if similarity >= self.bands.threshold {
-                        pairs.push(Pair { row: entry.row, twin, similarity });
-                        continue 'entries;
-                    }
-                }
-            }
-            if entry.may_be_twin {
-                let (print, sketch) = self.twins.at(entry.row);
-                for key in self.keys(entry, sketch) {
-                    kept.add(if print.is_stock { chain([key, print.source]) } else { key }, entry.row);
-                }
+            match self.seek(entry, &kept, &mut comparisons, &mut similarity_of)? {
+                Some(pair) => pairs.push(pair),
+                None if entry.may_be_twin => self.keep(entry, &mut kept),
+                None => {}
             }
         }
         Ok((pairs, comparisons))
+    }
+
+    /// For two files. No seeker is a twin, so all can look at once.
+    pub fn run_between(&self, seekers: &[Row], twins: &[Row]) -> Result<Vec<Pair>> {
+        let (entry, mut kept) = (|row| Entry { row, bands: u64::MAX, may_be_twin: false }, Buckets::default());
+        self.progress.start((twins.len() + seekers.len()) as u64);
+        for &twin in twins {
+            self.progress.advance(1)?;
+            self.keep(&entry(twin), &mut kept);
+        }
+        let seek = |&row: &Row| self.seek(&entry(row), &kept, &mut 0, |pair, _| self.measure(pair)).transpose();
+        let in_chunk = |chunk: &[Row]| {
+            self.progress.advance(chunk.len() as u64)?;
+            chunk.iter().filter_map(seek).collect::<Result<Vec<_>>>()
+        };
+        Ok(seekers.par_chunks(SEEKERS_AT_ONCE).map(in_chunk).collect::<Result<Vec<_>>>()?.concat())
+    }
+
+    fn seek(
+        &self,
+        entry: &Entry,
+        kept: &Buckets,
+        comparisons: &mut usize,
+        mut similarity_of: impl FnMut((Row, Row), f64) -> Result<f64>,
+    ) -> Result<Option<Pair>> {
+        for (twin, estimate) in self.likeliest(entry, kept, comparisons) {
+            let similarity = similarity_of((entry.row, twin), estimate)?;
+            if similarity >= self.bands.threshold {
+                return Ok(Some(Pair { row: entry.row, twin, similarity }));
+            }
+        }
+        Ok(None)
+    }
+
+    fn keep(&self, entry: &Entry, kept: &mut Buckets) {
+        let (print, sketch) = self.twins.at(entry.row);
+        kept.has_stock |= print.is_stock;
+        for key in self.keys(entry, sketch) {
+            kept.add(if print.is_stock { chain([key, print.source]) } else { key }, entry.row);
+        }
     }
 
     fn keys(&self, entry: &Entry, sketch: &Sketch) -> impl Iterator<Item = u64> {
@@ -155,8 +188,13 @@ impl Search<'_> {
 
     fn likeliest(&self, entry: &Entry, kept: &Buckets, comparisons: &mut usize) -> Vec<(Row, f64)> {
         let (print, sketch) = self.seekers.at(entry.row);
-        let buckets = self.keys(entry, sketch).flat_map(|key| [key, chain([key, print.source])]);
-        let mut rows: Vec<Row> = buckets.flat_map(|key| kept.get(key).take(MOST_FROM_A_BUCKET)).collect();
+        let mut rows: Vec<Row> = Vec::new();
+        for key in self.keys(entry, sketch) {
+            rows.extend(kept.get(key).take(MOST_FROM_A_BUCKET));
+            if kept.has_stock {
+                rows.extend(kept.get(chain([key, print.source])).take(MOST_FROM_A_BUCKET));
+            }
+        }
         rows.sort_unstable();
         rows.dedup();
         *comparisons += rows.len();

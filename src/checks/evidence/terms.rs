@@ -4,7 +4,7 @@ use unicode_normalization::UnicodeNormalization;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::language::Tally;
-use crate::text::words::{is_ideograph, words};
+use crate::text::words::{is_ideograph, is_unspaced_letter, words};
 
 /// Cutting words this short joins most inflections, and many cognates, with no dictionary.
 const STEM_LETTERS: usize = 6;
@@ -53,11 +53,6 @@ fn stem(word: &str) -> &str {
     let bare = ENDINGS.iter().find_map(|ending| word.strip_suffix(ending).filter(|bare| bare.len() >= 3));
     let bare = bare.unwrap_or(word);
     bare.char_indices().nth(STEM_LETTERS).map_or(bare, |(at, _)| &bare[..at])
-}
-
-/// Thai, Lao, Burmese and Khmer, in which a run of letters is a whole phrase.
-fn is_unspaced_letter(c: char) -> bool {
-    matches!(c as u32, 0xE00..=0xEFF | 0x1000..=0x109F | 0x1780..=0x17FF)
 }
 
 pub fn terms_of(text: &str) -> Vec<Term> {

@@ -2,7 +2,7 @@
 
 use crate::model::{Check, Finding, Item, Span};
 use crate::text::Offsets;
-use crate::text::words::is_mid_word;
+use crate::text::words::{is_mid_word, is_unspaced_letter};
 
 pub fn mismatched(item: &Item) -> Vec<Finding> {
     in_spans(item, |span, text| match text {
@@ -31,8 +31,7 @@ fn cuts_word(text: &str, at: usize) -> bool {
     let parts_number_from_unit =
         before.ends_with(|c: char| c.is_ascii_digit()) && after.starts_with(char::is_alphabetic);
     // Thai, Lao, Myanmar and Khmer have no spaces between words, and Korean none before its particles.
-    let is_unspaced =
-        |c: char| matches!(c as u32, 0x0E00..=0x0EFF | 0x1000..=0x109F | 0x1780..=0x17FF | 0xAC00..=0xD7A3);
+    let is_unspaced = |c: char| is_unspaced_letter(c) || matches!(c as u32, 0xAC00..=0xD7A3);
     is_mid_word(text, at)
         && !parts_number_from_unit
         && !after.starts_with(is_unspaced)
