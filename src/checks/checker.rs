@@ -1,27 +1,19 @@
 //! Running the checks: on one item, for a query, or to count what they flag.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, TryLockError};
+use std::time::Duration;
 
 use roaring::RoaringBitmap;
 
 use super::across::{self, Aims, Survey};
+use super::chosen::{Chosen, Wanted};
 use super::own;
 use crate::dataset::Row;
 use crate::error::{Error, Result};
-use crate::model::{Check, Finding, Item, Schema};
+use crate::model::{Check, Finding, Item};
 use crate::progress::Progress;
 use crate::query::Query;
 use crate::review::Snapshot;
-
-type Find = fn(&Item, &Schema, &dyn Fn(Check) -> bool) -> Vec<Finding>;
-
-/// The checks that need only the item.
-#[rustfmt::skip]
-const OF_ONE_ITEM: &[Find] = &[
-    super::grounding::find,
-    super::identifiers::find,
-    super::form::find,
-];
 
 /// Clones share what has been worked out.
 #[derive(Clone)]
@@ -68,7 +60,7 @@ impl Checker {
 
     /// All of one item's findings. Those across items are the last survey's, if neither item has changed since.
     pub fn findings(&self, review: &Snapshot, row: Row, item: &Item) -> Vec<Finding> {
-        let mut findings = of_item(review, row, item, &self.own_queries(review), &|_| true);
+        let mut findings = Chosen::new(review, &self.own_queries(review), &|_| true).findings(row, item);
         let survey = lock(&self.cache).survey.clone();
         findings.extend(survey.iter().flat_map(|survey| survey.links(review, row)).map(|link| link.finding()));
         findings
@@ -145,8 +137,9 @@ impl Checker {
         let across = |name: &str| across::CHECKS.into_iter().find(|check| check.name() == name);
 
         if flagged.iter().any(|(name, _)| across(name).is_none()) {
+            let chosen = Chosen::new(review, &queries, wanted);
             let in_item = |row, item| {
-                let findings = of_item(review, row, &item, &queries, wanted);
+                let findings = chosen.findings(row, &item);
                 let position = |finding: &Finding| flagged.iter().position(|(name, _)| *name == finding.check);
                 let mut found: Vec<_> = findings.iter().filter_map(position).map(|at| (at as u32, row)).collect();
                 found.dedup();
@@ -171,7 +164,7 @@ impl Checker {
     }
 
     fn surveyed(&self, review: &Snapshot, wanted: Wanted, progress: &Progress) -> Result<Arc<Survey>> {
-        let _alone = lock(&self.surveying);
+        let _alone = self.turn_to_survey(progress)?;
         let (last, aims) = (lock(&self.cache).survey.clone(), self.aims(wanted));
         if let Some(last) = last.as_ref().filter(|last| last.is_current(review, aims)) {
             return Ok(last.clone());
@@ -182,22 +175,22 @@ impl Checker {
         Ok(survey)
     }
 
+    /// Waits for another caller's survey, unless cancelled.
+    fn turn_to_survey(&self, progress: &Progress) -> Result<MutexGuard<'_, ()>> {
+        loop {
+            match self.surveying.try_lock() {
+                Ok(turn) => return Ok(turn),
+                Err(TryLockError::Poisoned(turn)) => return Ok(turn.into_inner()),
+                Err(TryLockError::WouldBlock) => progress.advance(0)?,
+            }
+            std::thread::sleep(Duration::from_millis(5));
+        }
+    }
+
     fn own_queries(&self, review: &Snapshot) -> Arc<[Result<Query>]> {
         let mut cache = lock(&self.cache);
         cache.own.take_if(|(then, _)| !Arc::ptr_eq(&then.index, &review.index));
         let parse = || (review.clone(), review.schema().checks.iter().map(|check| own::parse(review, check)).collect());
         cache.own.get_or_insert_with(parse).1.clone()
     }
-}
-
-/// Whether a check, by its name, is to be run.
-type Wanted<'w> = &'w (dyn Fn(&str) -> bool + Sync);
-
-fn of_item(review: &Snapshot, row: Row, item: &Item, queries: &[Result<Query>], wanted: Wanted) -> Vec<Finding> {
-    if item.unreadable.is_some() {
-        return Vec::new();
-    }
-    let built_in = OF_ONE_ITEM.iter().flat_map(|find| find(item, review.schema(), &|check| wanted(check.name())));
-    let own = review.schema().checks.iter().zip(queries).filter(|(check, _)| wanted(&check.name));
-    built_in.chain(own.filter_map(|(check, query)| own::find(review, check, query.as_ref().ok()?, row, item))).collect()
 }

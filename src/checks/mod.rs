@@ -2,6 +2,7 @@
 
 mod across;
 mod checker;
+mod chosen;
 mod evidence;
 mod form;
 mod grounding;

@@ -6,12 +6,14 @@ use super::ByteRange;
 use super::runs::Runs;
 
 /// Scripts written without spaces, in which each character stands as a word.
+#[inline]
 pub fn is_ideograph(c: char) -> bool {
     matches!(c as u32, 0x3005..=0x3007 | 0x3041..=0x3096 | 0x30A1..=0x30FA | 0x30FC..=0x30FF | 0x3400..=0x4DBF
         | 0x4E00..=0x9FFF | 0xF900..=0xFAFF | 0x20000..=0x323AF)
 }
 
 /// The main block of Chinese characters. They are all letters, with no case and one encoding, so they need no tables.
+#[inline]
 pub fn is_common_ideograph(c: char) -> bool {
     matches!(c as u32, 0x4E00..=0x9FFF)
 }
@@ -21,12 +23,27 @@ pub fn is_unspaced_letter(c: char) -> bool {
     matches!(c as u32, 0x0E00..=0x0EFF | 0x1000..=0x109F | 0x1780..=0x17FF)
 }
 
-fn continues_word(c: char) -> bool {
-    c.is_ascii_alphanumeric() || (!c.is_ascii() && ((!is_ideograph(c) && c.is_alphanumeric()) || is_mark(c)))
+/// The commonest marks of Chinese and of typeset English.
+fn is_common_punctuation(c: char) -> bool {
+    matches!(c as u32, 0x2010..=0x2027 | 0x3000..=0x3003 | 0x3008..=0x3011 | 0xFF01..=0xFF0F | 0xFF1A..=0xFF20)
 }
 
-fn is_mark(c: char) -> bool {
-    !is_common_ideograph(c) && is_combining_mark(c)
+/// `char::is_alphabetic`, whose table is slow to search.
+#[inline]
+pub fn is_letter(c: char) -> bool {
+    is_common_ideograph(c) || (!is_common_punctuation(c) && c.is_alphabetic())
+}
+
+fn is_letter_or_digit(c: char) -> bool {
+    is_common_ideograph(c) || (!is_common_punctuation(c) && c.is_alphanumeric())
+}
+
+fn continues_word(c: char) -> bool {
+    c.is_ascii_alphanumeric() || (!c.is_ascii() && ((!is_ideograph(c) && is_letter_or_digit(c)) || is_mark(c)))
+}
+
+pub fn is_mark(c: char) -> bool {
+    !c.is_ascii() && !is_common_ideograph(c) && is_combining_mark(c)
 }
 
 pub fn words(text: &str) -> impl Iterator<Item = ByteRange> + '_ {
@@ -62,7 +79,7 @@ impl Iterator for Words<'_> {
 /// The first word in `rest`, which then starts after it.
 fn take_word(text: &str, rest: &mut ByteRange) -> Option<ByteRange> {
     let mut chars = text[rest.clone()].char_indices();
-    let (start, first) = chars.find(|&(_, c)| is_common_ideograph(c) || c.is_alphanumeric())?;
+    let (start, first) = chars.find(|&(_, c)| is_letter_or_digit(c))?;
     let is_alone = is_ideograph(first);
     let after = chars.find(|&(_, c)| !if is_alone { is_mark(c) } else { continues_word(c) });
     let word = rest.start + start..after.map_or(rest.end, |(at, _)| rest.start + at);
@@ -134,9 +151,13 @@ mod tests {
     }
 
     #[test]
-    fn common_ideographs_need_no_tables() {
+    fn the_short_cuts_agree_with_the_tables() {
+        for c in '\0'..=char::MAX {
+            let by_tables = (c.is_alphabetic(), c.is_alphanumeric(), is_combining_mark(c));
+            assert_eq!((is_letter(c), is_letter_or_digit(c), is_mark(c)), by_tables);
+        }
         for c in ('\0'..=char::MAX).filter(|&c| is_common_ideograph(c)) {
-            assert!(c.is_alphabetic() && !is_combining_mark(c) && c.to_lowercase().eq([c]));
+            assert!(c.to_lowercase().eq([c]));
             assert!(unicode_normalization::UnicodeNormalization::nfkd(c).eq([c]));
         }
     }

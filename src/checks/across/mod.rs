@@ -1,5 +1,6 @@
 //! The checks that compare items. One pass reads the texts; which item of a cluster is kept follows the verdicts.
 
+mod buckets;
 mod link;
 mod overlap;
 mod print;

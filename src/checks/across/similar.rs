@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 use rayon::prelude::*;
 
+use super::buckets::Buckets;
 use super::print::{Print, Prints, Words};
 use super::shingles::jaccard;
 use super::sketch::{Bands, Sketch, chain};
@@ -11,8 +12,7 @@ use crate::error::Result;
 use crate::progress::Progress;
 use crate::review::Snapshot;
 
-/// With the next, this keeps the work linear when thousands of items share a template.
-const MOST_FROM_A_BUCKET: usize = 32;
+/// With the size of a bucket, this keeps the work linear when thousands of items share a template.
 const MOST_CONFIRMED: usize = 8;
 const SEEKERS_AT_ONCE: usize = 64;
 
@@ -68,28 +68,6 @@ pub fn shared_bands(read: &Prints, rows: &[Row], bands: Bands, progress: &Progre
         }
     }
     Ok(shared)
-}
-
-/// Rows by key, the latest first.
-#[derive(Default)]
-struct Buckets {
-    latest: HashMap<u64, u32>,
-    /// A row, and the position of the one before it under the same key.
-    rows: Vec<(Row, u32)>,
-    /// Stock answers are kept by their source too.
-    has_stock: bool,
-}
-
-impl Buckets {
-    fn add(&mut self, key: u64, row: Row) {
-        let before = self.latest.insert(key, self.rows.len() as u32);
-        self.rows.push((row, before.unwrap_or(u32::MAX)));
-    }
-
-    fn get(&self, key: u64) -> impl Iterator<Item = Row> {
-        let latest = self.latest.get(&key).map(|&at| &self.rows[at as usize]);
-        std::iter::successors(latest, |(_, before)| self.rows.get(*before as usize)).map(|(row, _)| *row)
-    }
 }
 
 pub struct Search<'s> {
@@ -190,12 +168,11 @@ impl Search<'_> {
         let (print, sketch) = self.seekers.at(entry.row);
         let mut rows: Vec<Row> = Vec::new();
         for key in self.keys(entry, sketch) {
-            rows.extend(kept.get(key).take(MOST_FROM_A_BUCKET));
+            rows.extend_from_slice(kept.get(key));
             if kept.has_stock {
-                rows.extend(kept.get(chain([key, print.source])).take(MOST_FROM_A_BUCKET));
+                rows.extend_from_slice(kept.get(chain([key, print.source])));
             }
         }
-        rows.sort_unstable();
         rows.dedup();
         *comparisons += rows.len();
         let (least, is_one_file) = (self.bands.least_estimate(), std::ptr::eq(self.seekers.read, self.twins.read));
@@ -209,7 +186,8 @@ impl Search<'_> {
             (estimate >= least && !is_apart()).then_some((row, estimate))
         };
         let mut likely: Vec<(Row, f64)> = rows.into_iter().filter_map(estimate).collect();
-        likely.sort_by(|a, b| b.1.total_cmp(&a.1));
+        likely.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
+        likely.dedup_by_key(|(row, _)| *row);
         likely.truncate(MOST_CONFIRMED);
         likely
     }

@@ -7,6 +7,7 @@ const LEAST_RECALL: f64 = 0.995;
 const MARGIN: f64 = 3.5;
 pub const ODD: u64 = 0x9E37_79B9_7F4A_7C15;
 
+#[inline]
 pub fn mix(value: u64) -> u64 {
     let product = u128::from(value ^ ODD) * 0xD6E8_FEB8_6659_FD93;
     (product >> 64) as u64 ^ product as u64
@@ -37,9 +38,12 @@ impl Sketch {
             }
             round += 1;
         }
-        Self(least.map(|hash| hash as u8))
+        let mut bins = [0; BINS];
+        std::iter::zip(&mut bins, &least).for_each(|(bin, &hash)| *bin = hash as u8);
+        Self(bins)
     }
 
+    #[inline]
     pub fn estimate(&self, other: &Self) -> f64 {
         f64::from(std::iter::zip(&self.0, &other.0).map(|(a, b)| u8::from(a == b)).sum::<u8>()) / BINS as f64
     }
@@ -63,6 +67,7 @@ impl Bands {
         BINS / self.width
     }
 
+    #[inline]
     pub fn key(self, sketch: &Sketch, band: usize) -> u64 {
         let bins = &sketch.0[band * self.width..][..self.width];
         chain([band as u64, bins.iter().fold(0, |key, &bin| key << 8 | u64::from(bin))])

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use foldhash::HashMap;
 
 use super::terms::fold;
-use crate::text::words::{is_ideograph, words};
+use crate::text::words::{is_ideograph, is_letter, words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {
@@ -101,7 +101,7 @@ pub struct Tally {
 impl Tally {
     /// Counts a word, and says whether it is a function word.
     pub fn count(&mut self, word: &str, folded: &str) -> bool {
-        let Some(first) = word.chars().next().filter(|c| c.is_alphabetic()) else { return false };
+        let Some(first) = word.chars().next().filter(|&c| is_letter(c)) else { return false };
         let script = script(first);
         self.scripts[script] += if matches!(script, HAN | KANA) { 1 } else { 2 };
         if script != LATIN {

@@ -11,7 +11,7 @@ pub(super) use language::Language;
 use language::Tally;
 use passages::{MOST_TERMS, Match, Passages};
 use statements::without_list_number;
-pub(super) use statements::{Kind, LINK, statements};
+pub(super) use statements::{Kind, links, statements};
 
 pub(super) use terms::{Term, fold, terms_of};
 
@@ -99,7 +99,7 @@ struct Statement<'a> {
 impl<'a> Statement<'a> {
     fn all_in(response: &'a Text) -> impl Iterator<Item = Self> {
         statements(&response.text).map(move |(bytes, kind)| {
-            let (mut terms, mut tally) = (Vec::new(), Tally::default());
+            let (mut terms, mut tally) = (Vec::with_capacity(16), Tally::default());
             if !matches!(kind, Kind::Reference | Kind::Code) {
                 terms::read(without_list_number(&response.text[bytes.clone()]), &mut tally, |term| terms.push(term));
             }
@@ -126,7 +126,8 @@ pub fn evidence(item: &Item) -> Evidence {
     if statements.is_empty() {
         return Evidence::default();
     }
-    let mut passages = Passages::new(&sources, statements.iter().flat_map(|statement| statement.terms.iter().copied()));
+    let mut passages =
+        Passages::new(&sources, &Vec::from_iter(statements.iter().flat_map(|it| it.terms.iter().copied())));
     let mut answer = Tally::default();
     statements.iter().for_each(|statement| answer.add(&statement.tally));
 

@@ -37,8 +37,8 @@ pub struct Match<'a> {
 
 impl<'a> Passages<'a> {
     /// Indexes only the `wanted` terms, which are far fewer than a source has.
-    pub fn new(sources: &[&'a Text], wanted: impl Iterator<Item = Term>) -> Self {
-        let mut places: HashMap<Term, Vec<usize>> = wanted.map(|term| (term, Vec::new())).collect();
+    pub fn new(sources: &[&'a Text], wanted: &[Term]) -> Self {
+        let mut places: HashMap<Term, Vec<usize>> = wanted.iter().map(|&term| (term, Vec::new())).collect();
         let (mut all, mut tally) = (Vec::new(), Tally::default());
         for &source in sources {
             for bytes in sentences(&source.text) {

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::checks::form::fences;
 use crate::text::ByteRange;
 use crate::text::sentences::sentences;
 
@@ -39,10 +40,15 @@ static REFERENCE_HEADING: LazyLock<Regex> = LazyLock::new(|| {
     ))
 });
 
-/// A web or mail address, or a DOI.
-pub static LINK: LazyLock<Regex> = LazyLock::new(|| {
+static LINK: LazyLock<Regex> = LazyLock::new(|| {
     regex(r"(?:https?://|www\.|doi: ?|DOI: ?)[!-~]+|[0-9A-Za-z._-]+(?:@[!-~]+|\.(?:com|org|net|gov|edu|uk)/[!-~]*)")
 });
+
+/// Each web or mail address, or DOI.
+pub fn links(text: &str) -> impl Iterator<Item = ByteRange> {
+    let is_possible = memchr::memchr3(b':', b'@', b'/', text.as_bytes()).is_some() || text.contains("www.");
+    is_possible.then(|| LINK.find_iter(text).map(|link| link.range())).into_iter().flatten()
+}
 
 fn is_list_item(line: &str) -> bool {
     line.starts_with(|c: char| c.is_ascii_digit() || "-*•[".contains(c))
@@ -69,12 +75,12 @@ pub fn statements(text: &str) -> impl Iterator<Item = (ByteRange, Kind)> + '_ {
         in_references |= REFERENCE_HEADING
             .find(sentence)
             .is_some_and(|heading| (starts_line && heading.end() == sentence.len()) || (bytes.start > 0 && !in_code));
-        let fences = sentence.matches("```").count();
+        let fences = fences(sentence);
         in_code ^= fences % 2 == 1;
         let ending = sentence.trim_end_matches(['"', '”', ')', '*', '»', ' ']);
         let kind = if in_code || fences > 0 {
             Kind::Code
-        } else if in_references || LINK.find(sentence).is_some_and(|link| link.len() * 3 > sentence.len()) {
+        } else if in_references || links(sentence).next().is_some_and(|link| link.len() * 3 > sentence.len()) {
             Kind::Reference
         } else if ending.ends_with(['?', '？', '؟']) {
             Kind::Question
@@ -85,4 +91,16 @@ pub fn statements(text: &str) -> impl Iterator<Item = (ByteRange, Kind)> + '_ {
         };
         sentence.contains(char::is_alphanumeric).then_some((bytes, kind))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    proptest::proptest! {
+        #[test]
+        fn no_link_is_ruled_out(text in "(http|s|://|www|doi|DOI|com|[a.:@/ ]){0,12}") {
+            assert!(links(&text).eq(LINK.find_iter(&text).map(|link| link.range())));
+        }
+    }
 }

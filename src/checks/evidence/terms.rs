@@ -50,7 +50,9 @@ pub fn fold(word: &str, folded: &mut String) {
 }
 
 fn stem(word: &str) -> &str {
-    let bare = ENDINGS.iter().find_map(|ending| word.strip_suffix(ending).filter(|bare| bare.len() >= 3));
+    // Most words end in none of them, which their last letter shows.
+    let mut endings = ENDINGS.iter().filter(|ending| ending.as_bytes().last() == word.as_bytes().last());
+    let bare = endings.find_map(|ending| word.strip_suffix(ending).filter(|bare| bare.len() >= 3));
     let bare = bare.unwrap_or(word);
     bare.char_indices().nth(STEM_LETTERS).map_or(bare, |(at, _)| &bare[..at])
 }

@@ -12,6 +12,7 @@ mod turns;
 
 use std::sync::LazyLock;
 
+pub(super) use prose::fences;
 use regex::Regex;
 
 use crate::model::{Check, Finding, Item, Role, Schema, Text};

@@ -21,8 +21,13 @@ pub struct Line<'t> {
     pub is_code: bool,
 }
 
+/// How many marks open or close a block of code.
+pub fn fences(text: &str) -> usize {
+    if text.contains('`') { text.matches("```").count() } else { 0 }
+}
+
 pub fn is_fence(line: &str) -> bool {
-    line.matches("```").count() % 2 == 1
+    fences(line) % 2 == 1
 }
 
 /// The lines that are not blank.

@@ -4,7 +4,7 @@ use super::known::Usage;
 use super::read::numbers;
 use super::units::Dimension;
 use super::{Form, Number, word_at};
-use crate::checks::evidence::{Kind, LINK, statements};
+use crate::checks::evidence::{Kind, links, statements};
 use crate::text::ByteRange;
 use crate::text::words::is_ideograph;
 
@@ -42,10 +42,13 @@ pub fn claimed(text: &str, is_translated: bool) -> Vec<(Number, Usage)> {
     if numbers.is_empty() {
         return Vec::new();
     }
-    let links: Vec<ByteRange> = LINK.find_iter(text).map(|link| link.range()).collect();
+    let links: Vec<ByteRange> = links(text).collect();
     let mut numbers = numbers.into_iter().peekable();
     let (mut claimed, mut last_inline) = (Vec::new(), 0.0);
     for (sentence, kind) in statements(text) {
+        if numbers.peek().is_none() {
+            break;
+        }
         // What is worked out is not in the source, nor should it be.
         let is_checked = matches!(kind, Kind::Claim | Kind::Courtesy) && !is_sum(&text[sentence.clone()]);
         while let Some(number) = numbers.next_if(|number| number.bytes.start < sentence.end) {

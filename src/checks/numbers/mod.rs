@@ -12,12 +12,11 @@ mod units;
 use claimed::claimed;
 use known::{Known, Lack};
 use settings::Settings;
-use unicode_normalization::char::is_combining_mark;
 use units::Unit;
 
 use crate::model::{Check, Finding, Item, Role, Text};
 use crate::text::ByteRange;
-use crate::text::words::is_ideograph;
+use crate::text::words::{is_ideograph, is_letter, is_mark};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Form {
@@ -91,10 +90,12 @@ impl Number {
 
 /// The letters that start the text. Unlike a word elsewhere, they end at a digit.
 fn word_at(text: &str) -> &str {
-    let is_letter = |c: char| {
-        c.is_ascii_alphabetic() || (!c.is_ascii() && ((c.is_alphabetic() && !is_ideograph(c)) || is_combining_mark(c)))
-    };
-    &text[..text.find(|c| !is_letter(c)).unwrap_or(text.len())]
+    let ascii = text.bytes().position(|byte| !byte.is_ascii_alphabetic()).unwrap_or(text.len());
+    let is_in_word = |c: char| (!is_ideograph(c) && is_letter(c)) || is_mark(c);
+    match text.as_bytes().get(ascii) {
+        Some(0x80..) => &text[..text[ascii..].find(|c| !is_in_word(c)).map_or(text.len(), |at| ascii + at)],
+        _ => &text[..ascii],
+    }
 }
 
 /// One finding for each number. A turn of a chat can draw only on the turns before it.
@@ -116,7 +117,7 @@ pub(super) fn unsupported(item: &Item, is_translated: bool) -> Vec<Finding> {
                 let numbers = read::numbers(&given.text);
                 known.learn(&given.text, &numbers);
                 match given.role {
-                    Role::Source => settings.learn(&given.text, &numbers),
+                    Role::Source => settings.note(&given.text, numbers),
                     _ => prompted.learn(&given.text, &numbers),
                 }
             }

@@ -64,6 +64,8 @@ fn cues(text: &str, number: &Number) -> Vec<Cue> {
 
 #[derive(Default)]
 pub struct Settings<'a> {
+    /// Texts and their numbers, whose cues are read only once a rival is looked for.
+    unread: Vec<(&'a str, Vec<Number>)>,
     mentions: Vec<(Number, &'a str)>,
     with_cue: HashMap<Cue, Vec<usize>>,
     /// The bits of each value that stands in a short reply or list item.
@@ -71,7 +73,11 @@ pub struct Settings<'a> {
 }
 
 impl<'a> Settings<'a> {
-    pub fn learn(&mut self, text: &'a str, numbers: &[Number]) {
+    pub fn note(&mut self, text: &'a str, numbers: Vec<Number>) {
+        self.unread.push((text, numbers));
+    }
+
+    fn learn(&mut self, text: &'a str, numbers: &[Number]) {
         for number in numbers {
             let cues = cues(text, number);
             let is_terse = cues.iter().filter(|cue| matches!(cue, Cue::Near(_))).count() <= MOST_IN_TERSE;
@@ -88,7 +94,10 @@ impl<'a> Settings<'a> {
     /// The number that the source has in this one's place, as it is written there.
     ///
     /// `used` has the bits of each value in the response. Those are accounted for, and are no rivals.
-    pub fn rival(&self, text: &str, number: &Number, used: &HashSet<u64>) -> Option<&'a str> {
+    pub fn rival(&mut self, text: &str, number: &Number, used: &HashSet<u64>) -> Option<&'a str> {
+        for (text, numbers) in std::mem::take(&mut self.unread) {
+            self.learn(text, &numbers);
+        }
         if self.terse.contains(&number.value.to_bits()) {
             return None;
         }
