@@ -52,6 +52,15 @@ impl Write for Inert {
 }
 
 pub fn with_progress<T>(what: &'static str, work: impl FnOnce(&Progress) -> T) -> T {
+    showing("{msg} {bar:30} {pos}%", what, work)
+}
+
+/// For work that cannot tell how far it has come.
+pub fn while_busy<T>(what: &'static str, work: impl FnOnce() -> T) -> T {
+    showing("{msg} {spinner} {elapsed}", what, |_| work())
+}
+
+fn showing<T>(template: &str, what: &'static str, work: impl FnOnce(&Progress) -> T) -> T {
     let progress = &Progress::default();
     if !io::stderr().is_terminal() {
         return work(progress);
@@ -61,11 +70,11 @@ pub fn with_progress<T>(what: &'static str, work: impl FnOnce(&Progress) -> T) -
         scope.spawn(move || {
             let is_running = |patience| wait.recv_timeout(patience) == Err(RecvTimeoutError::Timeout);
             if is_running(BAR_DELAY) {
-                let style = ProgressStyle::with_template("{msg} {bar:30} {pos}%")
-                    .unwrap_or_else(|_| ProgressStyle::default_bar());
+                let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
                 let bar = ProgressBar::new(100).with_style(style).with_message(what);
                 while is_running(Duration::from_millis(80)) {
                     bar.set_position(progress.percent());
+                    bar.tick();
                 }
                 bar.finish_and_clear();
             }

@@ -3,7 +3,7 @@
 use jiff::tz::TimeZone;
 use serde_json::json;
 
-use super::console::{data_out, print_lines, say};
+use super::console::{data_out, print_lines, say, while_busy};
 use super::open;
 use crate::error::Result;
 use crate::model::Change;
@@ -11,12 +11,16 @@ use crate::review::Review;
 use crate::store::{Operation, OperationKind};
 
 pub fn undo(args: open::Args) -> Result<()> {
-    say(args.open()?.undo()?.map_or("nothing to undo".into(), |done| format!("undid: {}", done.summary)));
+    let mut review = args.open()?;
+    say(while_busy("undoing", || review.undo())?
+        .map_or("nothing to undo".into(), |done| format!("undid: {}", done.summary)));
     Ok(())
 }
 
 pub fn redo(args: open::Args) -> Result<()> {
-    say(args.open()?.redo()?.map_or("nothing to redo".into(), |done| format!("redid: {}", done.summary)));
+    let mut review = args.open()?;
+    say(while_busy("redoing", || review.redo())?
+        .map_or("nothing to redo".into(), |done| format!("redid: {}", done.summary)));
     Ok(())
 }
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::checking::CheckArgs;
 use super::config::Config;
-use super::console::{say, with_progress};
+use super::console::{say, while_busy, with_progress};
 use crate::dataset::{Cache, Row};
 use crate::error::{Error, Result};
 use crate::model::{ChunkScale, Mapping, OffsetUnit, Role, Status};
@@ -167,8 +167,13 @@ impl Args {
 
     /// The whole review, for a command that has no screen to show meanwhile.
     pub fn open(self) -> Result<Review> {
-        read_whole(Review::open(self.options())?)
+        read_whole(start(self.options())?)
     }
+}
+
+/// Unpacking, joining and replaying a long log all come before the first row.
+pub fn start(options: Options) -> Result<Review> {
+    while_busy("opening", || Review::open(options))
 }
 
 pub fn read_whole(mut review: Review) -> Result<Review> {

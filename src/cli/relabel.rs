@@ -1,6 +1,6 @@
 //! `curate relabel`
 
-use super::console::{say, with_progress};
+use super::console::{say, while_busy, with_progress};
 use super::open;
 use crate::error::Result;
 
@@ -17,7 +17,8 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let mut review = args.open.open()?;
-    let renaming = with_progress("counting", |progress| review.plan_renaming(&args.old, &args.new, progress))?;
-    say(review.rename_label(&renaming)?.map_or("nothing changed".into(), |done| done.summary));
+    let renaming = with_progress("counting", |progress| review.find_renaming(&args.old, &args.new, progress))?;
+    let plan = with_progress("relabelling", |progress| review.plan_renaming(renaming, progress))?;
+    say(while_busy("saving", || review.carry_out(plan))?.map_or("nothing changed".into(), |done| done.summary));
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! `curate replace`
 
-use super::console::{print_lines, say, with_progress};
+use super::console::{print_lines, say, while_busy, with_progress};
 use super::open::{self, Where};
 use crate::error::Result;
 use crate::model::Status;
@@ -43,7 +43,9 @@ pub fn run(args: Args) -> Result<()> {
         say(format!("would replace {}", counted(found.len(), "match")));
     } else {
         let elsewhere = if args.within.is_empty() { "; --in COL reaches sources and other columns" } else { "" };
-        say(review.replace(&found)?.map_or(format!("replaced 0 matches{elsewhere}"), |done| done.summary));
+        let plan = with_progress("replacing", |progress| review.plan_replacing(found, progress))?;
+        let done = while_busy("saving", || review.carry_out(plan))?;
+        say(done.map_or(format!("replaced 0 matches{elsewhere}"), |done| done.summary));
         review.remember_mapping()?;
     }
     open::check_readable(&review)

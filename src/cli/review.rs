@@ -8,7 +8,6 @@ use super::console::say;
 use super::model::ModelArgs;
 use super::open;
 use crate::error::{Error, Result};
-use crate::review::Review;
 use crate::tui::{self, Colours, Settings, Theme};
 
 #[derive(clap::Args)]
@@ -34,7 +33,7 @@ pub fn run(args: Args) -> Result<()> {
     let fallback_editor = if cfg!(windows) { "notepad" } else { "vi" };
     let editor = variable("VISUAL").or_else(|| variable("EDITOR")).unwrap_or_else(|| fallback_editor.into());
     let theme = args.theme.as_deref().or(Config::get()?.theme.as_deref()).unwrap_or("default");
-    let review = Review::open(args.open.options())?;
+    let review = open::start(args.open.options())?;
     let settings = Settings {
         theme: Theme::load(theme, colours)?,
         editor,

@@ -9,7 +9,6 @@ use crate::error::{Error, Result};
 use crate::metrics::{Matches, RiskScore, Scores, SpanScore};
 use crate::model::Status;
 use crate::predictions::{DEFAULT_THRESHOLD, parse_threshold};
-use crate::review::Review;
 use crate::text::phrase::{counted, number};
 
 #[derive(clap::Args)]
@@ -39,7 +38,7 @@ pub struct Threshold {
 pub fn run(args: Args) -> Result<()> {
     let options = risk::with_predictions(args.open.options(), args.predictions.as_deref())?;
     let asks_for_risk = args.predictions.is_none() || options.mapping.predictions.is_some();
-    let review = open::read_whole(Review::open(options)?)?;
+    let review = open::read_whole(open::start(options)?)?;
     let rows = args.filter.rows(&review, &Status::ALL)?;
     if let Some(score) = RiskScore::of(&review, &rows).filter(|_| asks_for_risk) {
         return risk::print(&review, &score, args.json).and_then(|()| open::check_readable(&review));

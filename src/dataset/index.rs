@@ -60,28 +60,6 @@ impl Index {
         self.groups.get(row as usize).copied().filter(|&group| group != 0)
     }
 
-    /// The rows in the same group as this one, wherever they stand.
-    pub fn group_members(&self, row: Row) -> Vec<Row> {
-        match self.group(row) {
-            Some(group) => (0..).zip(&self.groups).filter(|(_, other)| **other == group).map(|(row, _)| row).collect(),
-            None => vec![row],
-        }
-    }
-
-    /// Each row's rank once groups are gathered where they first occur. `None` if they already are.
-    pub fn ranks_by_group(&self) -> Option<Vec<u32>> {
-        let mut starts: HashMap<u64, Row> = HashMap::default();
-        let start = |row: Row| self.group(row).map_or(row, |group| *starts.entry(group).or_insert(row));
-        let mut rows: Vec<(Row, Row)> = (0..self.len() as Row).map(start).zip(0..).collect();
-        if rows.is_sorted() {
-            return None;
-        }
-        rows.sort_unstable();
-        let mut ranks = vec![0; rows.len()];
-        (0..).zip(rows).for_each(|(rank, (_, row))| ranks[row as usize] = rank);
-        Some(ranks)
-    }
-
     pub fn joined_row(&self, row: Row, join: usize) -> Option<u32> {
         let joins = self.joined.len() / self.len();
         Some(self.joined[row as usize * joins + join]).filter(|&found| found != NO_ROW)

@@ -129,7 +129,7 @@ fn stage(
     }
     let mut guard = Guard::new(review, &request.review_path);
     request.tokens.tokenizer.iter().for_each(|path| guard.protect(path, "the tokenizer"));
-    let mut report = Report::new(review, &rows, format, request.out.clone())?;
+    let mut report = Report::new(review, &rows, format, request.out.clone(), progress)?;
     report.remarks.extend(rendered.iter().flat_map(|rendered| rendered.remarks.clone()));
     if let Some(rendered) = rendered.as_mut().filter(|_| format == Format::Brat) {
         return rendered.unpack(&table.input, request.out.as_deref()).map(|()| (report, Vec::new()));

@@ -29,31 +29,35 @@ pub struct Report {
 }
 
 /// A table takes bad spans along as they are. The other formats say what they did with them.
-fn remark_on_problems(review: &Snapshot, rows: &[Row], format: Format) -> Result<Option<String>> {
+fn remark_on_problems(review: &Snapshot, rows: &[Row], format: Format, progress: &Progress) -> Result<Option<String>> {
     if !review.schema().asks_spans || !matches!(format, Format::Csv | Format::Tsv | Format::Jsonl | Format::Json) {
         return Ok(None);
     }
-    let faulty =
-        review.map_items(rows, &Progress::default(), |row, item| (!item.all_problems().is_empty()).then_some(row))?;
+    let faulty = review.map_items(rows, progress, |row, item| (!item.all_problems().is_empty()).then_some(row))?;
     let count = counted(faulty.len(), "item");
     Ok((!faulty.is_empty())
         .then(|| format!("wrote {count} with a problem, such as a span that does not fit: see has:problem")))
 }
 
 impl Report {
-    pub(super) fn new(review: &Snapshot, rows: &[Row], format: Format, out: Option<PathBuf>) -> Result<Self> {
+    pub(super) fn new(
+        review: &Snapshot,
+        rows: &[Row],
+        format: Format,
+        out: Option<PathBuf>,
+        progress: &Progress,
+    ) -> Result<Self> {
         let is_written = |row: &Row| rows.binary_search(row).is_ok();
         let (altered, left): (Vec<Row>, Vec<Row>) = review.altered_rows().into_iter().partition(is_written);
         let edited: Vec<Row> = altered.iter().copied().filter(|&row| review.is_edited(row)).collect();
-        let to_recheck = review.map_items(&edited, &Progress::default(), |_, item| {
-            [item.kept_spans().filter(|span| span.recheck).count()]
-        })?;
+        let to_recheck =
+            review.map_items(&edited, progress, |_, item| [item.kept_spans().filter(|span| span.recheck).count()])?;
         Ok(Self {
             format,
             out: Vec::from_iter(out),
             rows: rows.to_vec(),
             companions: Vec::new(),
-            remarks: Vec::from_iter(remark_on_problems(review, rows, format)?),
+            remarks: Vec::from_iter(remark_on_problems(review, rows, format, progress)?),
             written: review.counts_of(rows),
             all: review.counts(),
             edited: edited.len(),

@@ -16,7 +16,7 @@ impl Snapshot {
         let added = &self.state.added;
         let placed = &self.index.keys[self.index.places.len()..];
         if self.index.is_complete && !placed.iter().eq(added.iter().map(|(key, _)| key)) {
-            self.index = Arc::new(self.dataset.with_added((*self.index).clone(), added)?);
+            self.set_index(self.dataset.with_added((*self.index).clone(), added)?);
             self.identities = Arc::new(Identities::of(&self.index, Some(store))?);
         }
         Ok(())

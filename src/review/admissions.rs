@@ -1,6 +1,6 @@
 //! Chunks gathered by admission, and correcting an admission's label.
 
-use foldhash::HashMap;
+use foldhash::HashSet;
 
 use super::{Done, Review, Snapshot};
 use crate::dataset::Row;
@@ -42,16 +42,17 @@ impl Snapshot {
         if self.schema().risk.is_none() {
             return Vec::new();
         }
-        let mut positions: HashMap<u64, usize> = HashMap::default();
-        for group in rows.iter().filter(|&&row| self.is_scored(row)).filter_map(|&row| self.index.group(row)) {
-            let next = positions.len();
-            positions.entry(group).or_insert(next);
-        }
-        let mut all = vec![Admission::default(); positions.len()];
-        for (row, group) in (0..).zip(&self.index.groups).filter(|&(row, _)| self.is_scored(row)) {
-            positions.get(group).into_iter().for_each(|&position| all[position].rows.push(row));
-        }
+        let mut seen = HashSet::default();
+        let is_first =
+            |&row: &Row| self.is_scored(row) && self.index.group(row).is_some_and(|group| seen.insert(group));
+        let mut all = Vec::from_iter(
+            rows.iter()
+                .copied()
+                .filter(is_first)
+                .map(|row| Admission { rows: self.group_members(row), ..Admission::default() }),
+        );
         for admission in &mut all {
+            admission.rows.retain(|&row| self.is_scored(row));
             let in_file = self.index.risks[admission.rows[0] as usize].label() == Some(true);
             let mut given = admission.rows.iter().filter_map(|&row| read_outcome(self.answers(row)?.class.as_ref()?));
             (admission.label_in_file, admission.label) = (in_file, given.next().unwrap_or(in_file));

@@ -2,7 +2,7 @@
 
 use regex::Regex;
 
-use super::{Done, Review, Snapshot};
+use super::{Plan, Snapshot};
 use crate::dataset::Row;
 use crate::error::{Error, Result};
 use crate::model::{Action, Item, Span, Status, Text};
@@ -102,13 +102,13 @@ fn hits_in(row: Row, item: &Item, text: &Text, regex: &Regex, label: &str) -> Ve
     found.filter_map(hit).collect()
 }
 
-impl Review {
+impl Snapshot {
     /// `hits` are in row order. One whose text has been edited since it was found is passed over.
-    pub fn mark_hits(&mut self, from: Row, hits: &[Hit]) -> Result<Option<Done>> {
+    pub fn plan_marking(&self, from: Row, hits: Vec<Hit>, progress: &Progress) -> Result<Plan> {
         let mut rows: Vec<Row> = hits.iter().map(|hit| hit.row).collect();
         rows.dedup();
-        self.act(|now| {
-            let marked = now.map_items(&rows, &Progress::default(), |row, item| {
+        self.plan(progress, move |now, progress| {
+            let marked = now.map_items(&rows, progress, |row, item| {
                 let own = hits[hits.partition_point(|hit| hit.row < row)..].iter().take_while(|hit| hit.row == row);
                 let mut spans: Vec<Span> = Vec::new();
                 for text in &item.texts {

@@ -1,7 +1,7 @@
 //! Which operations stand and which have been undone, as replaying the log gives it.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use roaring::RoaringBitmap;
 
@@ -13,7 +13,7 @@ const VERDICTS_TIMED: usize = 200;
 const SUGGESTIONS_COUNTED: usize = 50;
 const OPERATIONS_SEARCHED: usize = 1000;
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 struct Entry {
     sequence: Sequence,
     reviewer: String,
@@ -22,11 +22,18 @@ struct Entry {
     judged: (usize, usize),
 }
 
+impl Entry {
+    fn credit(&self, by_reviewer: &mut BTreeMap<String, RoaringBitmap>) {
+        *by_reviewer.entry(self.reviewer.clone()).or_default() |= &self.ids;
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct History {
     pub last: Sequence,
-    done: Vec<Entry>,
-    undone: Vec<Entry>,
+    /// Shared, as the history is copied whenever it changes while a job reads it.
+    done: Vec<Arc<Entry>>,
+    undone: Vec<Arc<Entry>>,
     /// When each of the latest verdicts was given one by one, and to how many items.
     pub recent_verdicts: VecDeque<(i64, u64)>,
     by_reviewer: OnceLock<BTreeMap<String, RoaringBitmap>>,
@@ -35,7 +42,6 @@ pub struct History {
 impl History {
     pub fn record(&mut self, operation: &Operation) {
         self.last = operation.sequence;
-        self.by_reviewer = OnceLock::new();
         match operation.kind {
             OperationKind::Do => {
                 let mut ids = RoaringBitmap::new();
@@ -46,13 +52,21 @@ impl History {
                     self.recent_verdicts.drain(..self.recent_verdicts.len().saturating_sub(VERDICTS_TIMED));
                 }
                 let (reviewer, judged) = (operation.reviewer.clone(), judged(&operation.action.changes));
-                self.done.push(Entry { sequence: operation.sequence, reviewer, ids, judged });
+                self.stand(Arc::new(Entry { sequence: operation.sequence, reviewer, ids, judged }));
                 self.undone.clear();
             }
             OperationKind::Receive => {}
-            OperationKind::Undo => self.undone.extend(self.done.pop()),
-            OperationKind::Redo => self.done.extend(self.undone.pop()),
+            OperationKind::Undo => {
+                self.undone.extend(self.done.pop());
+                self.by_reviewer = OnceLock::new();
+            }
+            OperationKind::Redo => self.undone.pop().into_iter().for_each(|entry| self.stand(entry)),
         }
+    }
+
+    fn stand(&mut self, entry: Arc<Entry>) {
+        self.by_reviewer.get_mut().into_iter().for_each(|by_reviewer| entry.credit(by_reviewer));
+        self.done.push(entry);
     }
 
     /// Of the latest suggestions to be judged, how many were kept, and of how many.
@@ -80,7 +94,7 @@ impl History {
     pub fn by_reviewer(&self) -> &BTreeMap<String, RoaringBitmap> {
         self.by_reviewer.get_or_init(|| {
             let mut by_reviewer: BTreeMap<String, RoaringBitmap> = BTreeMap::new();
-            self.done.iter().for_each(|entry| *by_reviewer.entry(entry.reviewer.clone()).or_default() |= &entry.ids);
+            self.done.iter().for_each(|entry| entry.credit(&mut by_reviewer));
             by_reviewer
         })
     }

@@ -1,6 +1,6 @@
 //! The labels on offer, and changing them across the dataset.
 
-use super::{Done, Review, Snapshot};
+use super::{Done, Plan, Review, Snapshot};
 use crate::dataset::Row;
 use crate::error::{Error, Result, nearest_name};
 use crate::model::{Action, Change, LabelSet, Span};
@@ -43,7 +43,7 @@ impl Snapshot {
         (listed.len() > known).then(|| Change::Labels { to: LabelSet { listed, retired: from.retired.clone() }, from })
     }
 
-    pub fn plan_renaming(&self, old: &str, new: &str, progress: &Progress) -> Result<Renaming> {
+    pub fn find_renaming(&self, old: &str, new: &str, progress: &Progress) -> Result<Renaming> {
         check_name(new)?;
         let uses = self.map_items(&self.rows().collect::<Vec<_>>(), progress, |row, item| {
             // A feature's wording is its joined file's to change.
@@ -84,15 +84,17 @@ impl Review {
             })
         })
     }
+}
 
+impl Snapshot {
     /// A renamed label keeps its digit key. Two spans that a merge makes the same become one.
-    pub fn rename_label(&mut self, renaming: &Renaming) -> Result<Option<Done>> {
-        let Renaming { old, new, is_merge, spans, rows } = renaming;
-        if old == new {
-            return Ok(None);
-        }
-        self.act(|now| {
-            let mut changes = now.map_items(rows, &Progress::default(), |row, item| {
+    pub fn plan_renaming(&self, renaming: Renaming, progress: &Progress) -> Result<Plan> {
+        self.plan(progress, move |now, progress| {
+            let Renaming { old, new, is_merge, spans, rows } = &renaming;
+            if old == new {
+                return Ok(Action::default());
+            }
+            let mut changes = now.map_items(rows, progress, |row, item| {
                 let has_old = |span: &Span| span.label == *old;
                 let renamed: Vec<Span> = item
                     .spans

@@ -9,9 +9,11 @@ mod bulk_rewrite;
 mod candidates;
 mod classes;
 mod everywhere;
+mod groups;
 mod history;
 mod identities;
 mod labels;
+mod plan;
 mod redact;
 mod replace;
 mod rewrite;
@@ -22,7 +24,6 @@ mod verdicts;
 mod write;
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 pub use admissions::Admission;
 pub use audit::AuditResult;
@@ -31,6 +32,7 @@ pub use candidates::Arrival;
 pub use everywhere::{Excerpt, Hit};
 pub use identities::Drift;
 pub use labels::Renaming;
+pub use plan::Plan;
 pub use redact::Redaction;
 pub use replace::Replacement;
 pub use rewrite::Earlier;
@@ -118,7 +120,7 @@ impl Review {
     }
 
     pub fn take_index(&mut self, index: Index) -> Result<()> {
-        self.now.index = Arc::new(index);
+        self.now.set_index(index);
         self.load(true).map(drop)
     }
 

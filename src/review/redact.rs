@@ -19,7 +19,7 @@ pub struct Redaction {
     /// The other items that hold one of the same identifiers.
     others: usize,
     changes: Vec<Change>,
-    planned_at: (i64, usize),
+    planned_at: super::plan::Moment,
 }
 
 impl Redaction {
@@ -100,10 +100,6 @@ impl Snapshot {
             identifiers,
             asked,
         })
-    }
-
-    fn moment(&self) -> (i64, usize) {
-        (self.version(), self.index.len())
     }
 
     /// The changes that make these items' stored texts and spans the ones that are shown.

@@ -1,11 +1,12 @@
 //! Replacing a regex's matches across many items.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use foldhash::{HashMap, HashSet};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Done, Excerpt, Review, Snapshot};
+use super::{Excerpt, Plan, Snapshot};
 use crate::dataset::Row;
 use crate::error::{Error, Result, nearest_name};
 use crate::model::{Action, Item, Role, Text};
@@ -110,52 +111,42 @@ impl Snapshot {
         by_text.retain(|found| seen.insert(found[0].place.clone()));
         Ok(by_text.into_iter().flatten().collect())
     }
-}
 
-impl Review {
     /// `chosen` keeps the order in which they were found. A text edited since then is passed over.
-    pub fn replace(&mut self, chosen: &[Replacement]) -> Result<Option<Done>> {
-        let mut edits: HashMap<&Place, Vec<(ByteRange, String)>> = HashMap::default();
-        chosen.iter().for_each(|one| edits.entry(&one.place).or_default().push((one.bytes.clone(), one.new.clone())));
-        let is_shared = edits.keys().any(|place| !matches!(place.owner, Owner::Item(_)));
-        self.act(|now| {
-            let mut rows: Vec<Row> =
-                if is_shared { now.rows().collect() } else { chosen.iter().map(|one| one.row).collect() };
-            rows.dedup();
-            let edited = |row, item: &Item| {
-                let places = item.texts.iter().map(|text| now.place_of(row, item, text));
-                Vec::from_iter(places.filter_map(|place| edits.get_key_value(&place)))
-            };
-            let (rows, places): (Vec<Row>, Vec<_>) = now
-                .map_items(&rows, &Progress::default(), |row, item| {
-                    Some((row, edited(row, &item))).filter(|(_, places)| !places.is_empty())
-                })?
-                .into_iter()
-                .unzip();
-            let changed = now.rewrite_each(&rows, &Progress::default(), Snapshot::item_from, |row, item| {
-                let before = item.clone();
-                for (place, edits) in edited(row, &before) {
-                    item.splice(&place.name, edits.clone());
-                    now.check_writable(
-                        row,
-                        &before,
-                        &place.name,
-                        item.text(&place.name).map_or("", |text| &text.text),
-                    )?;
+    pub fn plan_replacing(&self, chosen: Vec<Replacement>, progress: &Progress) -> Result<Plan> {
+        self.plan(progress, move |now, progress| now.replacing(&chosen, progress))
+    }
+
+    fn replacing(&self, chosen: &[Replacement], progress: &Progress) -> Result<Action> {
+        let by_place: HashMap<&Place, &[Replacement]> =
+            chosen.chunk_by(|a, b| a.place == b.place).map(|same| (&same[0].place, same)).collect();
+        let is_shared = by_place.keys().any(|place| !matches!(place.owner, Owner::Item(_)));
+        let mut rows: Vec<Row> =
+            if is_shared { self.rows().collect() } else { chosen.iter().map(|one| one.row).collect() };
+        rows.dedup();
+        let matches = AtomicUsize::new(0);
+        let changed = self.rewrite_each(&rows, progress, Self::item_from, |row, item| {
+            let own = item.texts.iter().filter_map(|text| by_place.get(&self.place_of(row, item, text)));
+            for same in Vec::from_iter(own) {
+                let Replacement { name, row: found_in, .. } = &same[0];
+                // A shared text is counted and checked once, in the item where it was found.
+                let before = (row == *found_in).then(|| item.clone());
+                item.splice(name, same.iter().map(|one| (one.bytes.clone(), one.new.clone())).collect());
+                if let Some(before) = before {
+                    matches.fetch_add(same.len(), Relaxed);
+                    self.check_writable(row, &before, name, item.text(name).map_or("", |text| &text.text))?;
                 }
-                Ok(())
-            })?;
-            let matches: HashMap<&Place, usize> =
-                places.iter().flatten().map(|(place, edits)| (**place, edits.len())).collect();
-            Ok(Action {
-                summary: format!(
-                    "replaced {} in {}",
-                    counted(matches.values().sum(), "match"),
-                    counted(changed.len(), "item")
-                ),
-                focus: changed.first().map(|(row, _)| now.id(*row)),
-                changes: changed.into_iter().flat_map(|(_, changes)| changes).collect(),
-            })
+            }
+            Ok(())
+        })?;
+        Ok(Action {
+            summary: format!(
+                "replaced {} in {}",
+                counted(matches.into_inner(), "match"),
+                counted(changed.len(), "item")
+            ),
+            focus: changed.first().map(|(row, _)| self.id(*row)),
+            changes: changed.into_iter().flat_map(|(_, changes)| changes).collect(),
         })
     }
 }

@@ -49,7 +49,7 @@ impl Snapshot {
                         item.text(&text.name).is_some_and(|own| own.as_in_file() == text.as_in_file())
                     })
                 };
-                self.index.group_members(row).into_iter().filter(is_same).collect()
+                self.group_members(row).into_iter().filter(is_same).collect()
             }
             None => vec![row],
         }

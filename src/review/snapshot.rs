@@ -1,9 +1,10 @@
 //! A review at one moment: cheap to clone, and safe to read on any thread.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde::Serialize;
 
+use super::groups::Runs;
 use super::history::History;
 use super::identities::{Drift, Identities};
 use crate::dataset::{Dataset, Index, RawRow, Row};
@@ -18,6 +19,8 @@ pub struct Snapshot {
     pub chunk_scale: ChunkScale,
     pub(super) identities: Arc<Identities>,
     pub(super) history: Arc<History>,
+    /// Of `index`, once asked for.
+    pub(super) runs: Arc<OnceLock<Runs>>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -49,7 +52,12 @@ impl Snapshot {
             chunk_scale,
             identities: Arc::default(),
             history: Arc::default(),
+            runs: Arc::default(),
         }
+    }
+
+    pub(super) fn set_index(&mut self, index: Index) {
+        (self.index, self.runs) = (Arc::new(index), Arc::default());
     }
 
     pub fn schema(&self) -> &Schema {

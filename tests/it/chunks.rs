@@ -62,5 +62,5 @@ fn an_admission_with_two_labels_is_refused() {
 #[test]
 fn a_mimic_table_opens_grouped_by_admission() {
     let review = Sandbox::with("notes.csv", NOTES).review("notes.csv");
-    assert_eq!((review.index.group_members(0), &review.schema().class), (vec![0, 2, 3, 5], &None));
+    assert_eq!((review.group_members(0), &review.schema().class), (vec![0, 2, 3, 5], &None));
 }

@@ -34,7 +34,7 @@ fn notes_expand_by_their_case_and_export_as_train_csv() {
     assert_eq!(ids(&sandbox, "patient_notes.csv"), "00016_000 00016_001 00017_000 00017_001 00020_100");
     sandbox.run("accept patient_notes.csv --where is:any").says("skipped 4 not yet annotated");
     let mut review = sandbox.review("patient_notes.csv");
-    assert_eq!(review.index.group_members(2), [2, 3]);
+    assert_eq!(review.group_members(2), [2, 3]);
     mark(&mut review, 3, "pn_history", "Cough", (5, 10));
     review.decide(&[2, 3], Status::Accepted).unwrap();
     let expected = format!("{HEADER}{FEVER}00017_000,0,17,0,[],[]\n00017_001,0,17,1,['cough'],['5 10']\n");

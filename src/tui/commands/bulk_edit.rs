@@ -1,12 +1,13 @@
 //! Changing the text of many items at once: redacting and replacing.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::hits::{HitLine, Hits};
 use crate::checks::identifiers;
 use crate::dataset::Row;
 use crate::error::Result;
-use crate::review::Replacement;
+use crate::progress::Progress;
+use crate::review::{Replacement, Snapshot};
 use crate::text::layout::excerpt;
 use crate::text::phrase::counted;
 use crate::text::substitution::Substitution;
@@ -132,8 +133,8 @@ fn listed(title: String, found: Vec<Replacement>) -> Hits {
         ticked: true,
     };
     let lines = found.iter().map(line).collect();
-    let apply = move |app: &mut App, ticked: &[usize]| {
-        app.review.replace(&Vec::from_iter(ticked.iter().map(|&position| found[position].clone())))
+    let plan = move |review: &Snapshot, ticked: &[usize], progress: &Progress| {
+        review.plan_replacing(ticked.iter().map(|&position| found[position].clone()).collect(), progress)
     };
-    Hits { title, label: None, lines, selected: 0, apply: Rc::new(apply) }
+    Hits { title, label: None, lines, selected: 0, plan: Arc::new(plan) }
 }

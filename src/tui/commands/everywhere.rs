@@ -1,13 +1,14 @@
 //! `*`: a span's text everywhere, previewed before it is marked.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::hits::{HitLine, Hits};
 use super::spans::has_span;
 use crate::dataset::Row;
 use crate::error::Result;
 use crate::model::{Span, Status};
-use crate::review::Hit;
+use crate::progress::Progress;
+use crate::review::{Hit, Snapshot};
 use crate::text::layout::excerpt;
 use crate::tui::app::{App, Mode};
 use crate::tui::command::{Context, Topic, command};
@@ -51,9 +52,9 @@ fn listed(app: &App, from: Row, span: Span, hits: Vec<Hit>) -> Hits {
         ticked: !hit.overlaps && app.review.verdict(hit.row).status != Status::Rejected,
     };
     let lines = hits.iter().map(line).collect();
-    let mark = move |app: &mut App, ticked: &[usize]| {
-        app.review.mark_hits(from, &Vec::from_iter(ticked.iter().map(|&position| hits[position].clone())))
+    let plan = move |review: &Snapshot, ticked: &[usize], progress: &Progress| {
+        review.plan_marking(from, ticked.iter().map(|&position| hits[position].clone()).collect(), progress)
     };
     let title = format!("Mark \"{}\" as {}", excerpt(&span.quote, 24), excerpt(&span.label, 24));
-    Hits { title, label: Some(span.label), lines, selected: 0, apply: Rc::new(mark) }
+    Hits { title, label: Some(span.label), lines, selected: 0, plan: Arc::new(plan) }
 }

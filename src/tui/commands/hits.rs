@@ -3,9 +3,11 @@
 use super::dialogs;
 use crate::dataset::Row;
 use crate::error::Result;
-use crate::review::{Done, Excerpt};
+use crate::progress::Progress;
+use crate::review::{Excerpt, Plan, Snapshot};
 use crate::tui::app::{App, Mode};
 use crate::tui::command::{Context, PINNED, Topic, command};
+use crate::tui::jobs::Kind;
 
 pub const IN_THE_HITS: Topic = Topic {
     title: "In the list of hits",
@@ -33,7 +35,7 @@ pub struct HitLine {
 }
 
 /// Given the positions of the ticked lines.
-type Apply = dyn Fn(&mut App, &[usize]) -> Result<Option<Done>>;
+type Planner = dyn Fn(&Snapshot, &[usize], &Progress) -> Result<Plan> + Send + Sync;
 
 pub struct Hits {
     pub title: String,
@@ -41,7 +43,7 @@ pub struct Hits {
     pub label: Option<String>,
     pub lines: Vec<HitLine>,
     pub selected: usize,
-    pub apply: std::rc::Rc<Apply>,
+    pub plan: std::sync::Arc<Planner>,
 }
 
 impl App {
@@ -72,9 +74,18 @@ fn toggle_all(app: &mut App) -> Result<()> {
 fn apply(app: &mut App) -> Result<()> {
     let Mode::Hits(found) = &app.mode else { return Ok(()) };
     let ticked: Vec<usize> = (0..found.lines.len()).filter(|&position| found.lines[position].ticked).collect();
-    let done = found.apply.clone()(app, &ticked)?;
-    app.leave_mode();
-    app.list.titles.clear();
-    app.say(done.map_or("nothing changed".into(), |done| format!("{}; u undoes them all", done.summary)));
+    let (review, plan) = (app.review.snapshot(), found.plan.clone());
+    app.jobs.start(
+        Kind::Task,
+        "applying",
+        move |job| plan(&review, &ticked, &job.progress),
+        |app, plan| {
+            let done = app.review.carry_out(plan?)?;
+            app.leave_mode();
+            app.list.titles.clear();
+            app.say(done.map_or("nothing changed".into(), |done| format!("{}; u undoes them all", done.summary)));
+            Ok(())
+        },
+    );
     Ok(())
 }

@@ -164,7 +164,7 @@ fn count_then_rename(app: &mut App, old: String, new: String) -> Result<()> {
     app.jobs.start(
         Kind::Task,
         "counting",
-        move |job| review.plan_renaming(&old, &new, &job.progress),
+        move |job| review.find_renaming(&old, &new, &job.progress),
         |app, renaming| {
             let renaming = renaming?;
             let verb = if renaming.is_merge { ["Merge", "into"] } else { ["Rename", "to"] };
@@ -178,7 +178,14 @@ fn count_then_rename(app: &mut App, old: String, new: String) -> Result<()> {
                     counted(renaming.spans, "span")
                 ),
                 then: Box::new(move |app, ()| {
-                    app.review.rename_label(&renaming).map(|done| app.tell(done, "nothing changed"))
+                    let review = app.review.snapshot();
+                    app.jobs.start(
+                        Kind::Task,
+                        "relabelling",
+                        move |job| review.plan_renaming(renaming, &job.progress),
+                        |app, plan| app.review.carry_out(plan?).map(|done| app.tell(done, "nothing changed")),
+                    );
+                    Ok(())
                 }),
             });
             Ok(())

@@ -63,7 +63,7 @@ impl App {
     pub fn usual_order(&self) -> Order {
         let schema = self.review.schema();
         (schema.label_from.is_some() || schema.risk.is_some() || schema.gathers_groups)
-            .then(|| self.review.index.ranks_by_group())?
+            .then(|| self.review.ranks_by_group())?
             .map(Into::into)
     }
 

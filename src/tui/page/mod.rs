@@ -93,7 +93,7 @@ impl Page {
         let position = |span: &Span| item.texts.iter().position(|text| text.name == span.within);
         item.spans
             .sort_by_cached_key(|span| (position(span), span.extent().start, std::cmp::Reverse(span.extent().end)));
-        let members = if review.schema().label_from.is_some() { review.index.group_members(row) } else { Vec::new() };
+        let members = if review.schema().label_from.is_some() { review.group_members(row) } else { Vec::new() };
         let members = if members.len() > MOST_FEATURES { vec![row] } else { members };
         let mut features: Vec<_> =
             members.into_iter().map(|row| Ok((row, review.item(row)?))).collect::<Result<_>>()?;
