@@ -65,6 +65,16 @@ fn record_span(span: &Span, list: &mut Vec<Span>, opposite: &mut Vec<Span>) {
     }
 }
 
+/// Most of a long log is about one item at a time, and a set operation would rewrite thousands of its neighbours.
+fn set_members(set: &mut RoaringBitmap, ids: &RoaringBitmap, are_members: bool) {
+    match (ids.min().filter(|_| ids.len() == 1), are_members) {
+        (Some(id), true) => _ = set.insert(id),
+        (Some(id), false) => _ = set.remove(id),
+        (None, true) => *set |= ids,
+        (None, false) => *set -= ids,
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct State {
     /// By status. The first stays empty: an item that is in no other is pending.
@@ -89,22 +99,18 @@ impl State {
         match change {
             Change::Verdict { ids, to, .. } => {
                 for set in self.decided.iter_mut().chain([&mut self.bulk]) {
-                    *set -= ids;
+                    set_members(set, ids, false);
                 }
                 if to.status != Status::Pending {
-                    self.decided[to.status as usize] |= ids;
+                    set_members(&mut self.decided[to.status as usize], ids, true);
                 }
                 if to.bulk {
-                    self.bulk |= ids;
+                    set_members(&mut self.bulk, ids, true);
                 }
             }
             Change::Tag { ids, tag, added } => {
                 let tagged = self.tags.entry(tag.clone()).or_default();
-                if *added {
-                    *tagged |= ids
-                } else {
-                    *tagged -= ids
-                }
+                set_members(tagged, ids, *added);
                 if tagged.is_empty() {
                     self.tags.remove(tag);
                 }

@@ -21,7 +21,7 @@ pub(super) type Moment = (i64, usize, usize);
 
 impl Snapshot {
     pub(super) fn moment(&self) -> Moment {
-        (self.version(), self.index.len(), self.identities.stored as usize)
+        (self.version(), self.index.len(), self.identities.stored)
     }
 
     pub(super) fn plan(
