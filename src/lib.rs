@@ -4,6 +4,7 @@
 
 pub mod error;
 
+pub mod hash;
 pub mod progress;
 
 pub mod text;

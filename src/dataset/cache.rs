@@ -2,7 +2,6 @@
 //! Failing to read or write one only costs time, so nothing here reports an error.
 
 use std::fs::{self, File};
-use std::hash::{Hash, Hasher};
 use std::io::{self, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -10,9 +9,9 @@ use std::time::Duration;
 use bytemuck::Pod;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::{Dataset, Index};
+use crate::hash;
 
 /// Smaller files are scanned faster than a cache is worth.
 const SMALLEST_CACHED: u64 = 4 << 20;
@@ -28,7 +27,9 @@ impl Cache {
     fn file(&self, subject: &Path, extension: &str) -> Option<PathBuf> {
         let subject = std::path::absolute(subject).ok()?;
         Some(
-            self.folder.as_ref()?.join(format!("{:016x}.{extension}", xxh3_64(subject.as_os_str().as_encoded_bytes()))),
+            self.folder
+                .as_ref()?
+                .join(format!("{:016x}.{extension}", hash::bytes(subject.as_os_str().as_encoded_bytes()))),
         )
     }
 
@@ -101,18 +102,14 @@ impl Cache {
 
 /// Everything an index depends on.
 fn fingerprint(dataset: &Dataset) -> u64 {
-    let mut hasher = Xxh3::new();
-    (env!("CARGO_PKG_VERSION"), &dataset.schema).hash(&mut hasher);
-    dataset
-        .tables()
-        .for_each(|table| (&table.input.stamp, table.input.encoding.name(), &table.container).hash(&mut hasher));
-    dataset.joins.iter().for_each(|join| (&join.key, &join.columns).hash(&mut hasher));
-    hasher.finish()
+    let tables = dataset.tables().map(|table| (&table.input.stamp, table.input.encoding.name(), &table.container));
+    let joins = dataset.joins.iter().map(|join| (&join.key, &join.columns));
+    hash::value(&(env!("CARGO_PKG_VERSION"), &dataset.schema, Vec::from_iter(tables), Vec::from_iter(joins)))
 }
 
 fn write_part<T: Pod>(file: &mut File, part: &[T]) -> io::Result<()> {
     let bytes: &[u8] = bytemuck::cast_slice(part);
-    file.write_all(bytemuck::cast_slice(&[part.len() as u64, xxh3_64(bytes)]))?;
+    file.write_all(bytemuck::cast_slice(&[part.len() as u64, hash::bytes(bytes)]))?;
     file.write_all(bytes)
 }
 
@@ -128,6 +125,6 @@ impl Parts {
         let [length, checksum] = head;
         let mut part = bytemuck::zeroed_vec(Some(length).filter(|&length| length <= self.limit)? as usize);
         self.reader.read_exact(bytemuck::cast_slice_mut(&mut part)).ok()?;
-        (xxh3_64(bytemuck::cast_slice(&part)) == checksum).then_some(part)
+        (hash::bytes(bytemuck::cast_slice(&part)) == checksum).then_some(part)
     }
 }

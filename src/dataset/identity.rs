@@ -2,10 +2,10 @@
 //! zero padding and empty cells make no difference. Reviews store these, so they must never change.
 
 use serde_json::Value as Json;
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::error::Result;
 use crate::format::{Cell, Value, json};
+use crate::hash::{self, mix};
 use crate::text::pattern::plain_number;
 
 /// pandas writes row numbers in a column with no name, and calls it `Unnamed: 0` when it reads that back.
@@ -14,7 +14,7 @@ pub fn is_row_number(column: &str) -> bool {
 }
 
 pub fn of_key(value: &str) -> u64 {
-    xxh3_64(plain_number(value.trim()).as_bytes())
+    hash::bytes(plain_number(value.trim()).as_bytes())
 }
 
 /// A nameless column that holds anything but whole numbers is data after all.
@@ -28,7 +28,7 @@ fn is_content(cell: &Cell) -> bool {
 pub fn of_cells<'c>(cells: impl IntoIterator<Item = &'c Cell<'c>>) -> Result<u64> {
     let mut sum = 0u64;
     for cell in cells.into_iter().filter(|cell| is_content(cell)) {
-        let name = xxh3_64(cell.name.as_bytes());
+        let name = hash::bytes(cell.name.as_bytes());
         sum = sum.wrapping_add(match &cell.value {
             Value::Json(raw) if raw.starts_with(['[', '{']) => {
                 of_json(&serde_json::from_str(raw).map_err(json::invalid)?, name)
@@ -40,7 +40,7 @@ pub fn of_cells<'c>(cells: impl IntoIterator<Item = &'c Cell<'c>>) -> Result<u64
 }
 
 fn of_text(text: &str, seed: u64) -> u64 {
-    xxh3_64_with_seed(plain_number(text).as_bytes(), seed)
+    mix(seed, hash::bytes(plain_number(text).as_bytes()))
 }
 
 fn of_json(value: &Json, seed: u64) -> u64 {
@@ -53,10 +53,6 @@ fn of_json(value: &Json, seed: u64) -> u64 {
         }
         other => of_text(&other.to_string(), seed),
     }
-}
-
-pub fn mix(hash: u64, with: u64) -> u64 {
-    xxh3_64_with_seed(&with.to_le_bytes(), hash)
 }
 
 #[cfg(test)]

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 use rayon::prelude::*;
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::scores::ChunkRisk;
 use super::{Dataset, identity};
 use crate::error::{Error, Result};
 use crate::format::{Block, Record, RowPlace, cell};
+use crate::hash;
 use crate::model::SpanColumn;
 use crate::progress::Progress;
 
@@ -108,7 +108,7 @@ impl Index {
             sorted.windows(2).filter(|pair| pair[0] == pair[1]).map(|pair| (pair[0], 0)).collect();
         for key in &mut self.keys {
             if let Some(count) = seen.get_mut(key) {
-                *key = if *count == 0 { *key } else { identity::mix(*key, *count) };
+                *key = if *count == 0 { *key } else { hash::mix(*key, *count) };
                 *count += 1;
             }
         }
@@ -161,6 +161,8 @@ impl Dataset {
 
     fn index_block(&self, block: &Block) -> Index {
         let mut part = Index { is_complete: block.is_last, ..Index::default() };
+        part.places.reserve_exact(block.rows().len());
+        part.keys.reserve_exact(block.rows().len());
         let mut line_of = block.line_counter();
         for (row, (place, bytes)) in (block.first_row..).zip(block.rows()) {
             self.index_row(&mut part, Some(row), bytes, || line_of(place));
@@ -179,7 +181,7 @@ impl Dataset {
         });
         let (own, record) = decoded.unwrap_or_else(|_| {
             part.unreadable.insert(row as Row, line());
-            (xxh3_64(bytes), Record::default())
+            (hash::bytes(bytes), Record::default())
         });
         let mut key = own;
         for join in &self.joins {
@@ -193,7 +195,9 @@ impl Dataset {
         part.links.extend(self.schema.id.as_ref().map(hash_of).or((!self.joins.is_empty()).then_some(own)));
         part.groups.extend(self.schema.group.as_ref().map(hash_of));
         part.risks.extend(self.chunk_risk(row, &record));
-        record.cells.iter().enumerate().for_each(|(position, cell)| part.note_column(position, &cell.name));
+        if self.table.header().is_empty() {
+            record.cells.iter().enumerate().for_each(|(position, cell)| part.note_column(position, &cell.name));
+        }
         for column in &self.schema.span_columns {
             if let SpanColumn::Json { column, .. } = column {
                 let spans = record.text(column).and_then(|list| cell::read_span_list(list).ok()).unwrap_or_default();

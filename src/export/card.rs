@@ -7,6 +7,7 @@ use super::Format;
 use crate::dataset::Row;
 use crate::error::{Error, Result};
 use crate::format::json;
+use crate::hash;
 use crate::model::{Fate, Status};
 use crate::review::Snapshot;
 use crate::text::phrase::{counted, number};
@@ -32,7 +33,7 @@ pub fn place(out: &Path) -> Result<PathBuf> {
 const SEAL: &str = "<!-- Written by curate, which replaces this card only while it is unchanged: ";
 
 fn sealed(body: &str) -> String {
-    format!("{body}{SEAL}{:016x} -->\n", xxhash_rust::xxh3::xxh3_64(body.as_bytes()))
+    format!("{body}{SEAL}{:016x} -->\n", hash::bytes(body.as_bytes()))
 }
 
 /// `split` says how the parts were made, if there are several.

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use foldhash::HashMap;
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::format::is_gzip;
 use crate::dataset::Row;
 use crate::error::{Error, Result};
+use crate::hash;
 use crate::model::Role;
 use crate::progress::Progress;
 use crate::review::Snapshot;
@@ -50,7 +50,7 @@ impl Shares {
 pub fn same_exchanges(review: &Snapshot, rows: &[Row], progress: &Progress) -> Result<Vec<Vec<Row>>> {
     let mut hashed = review.map_items(rows, progress, |row, item| {
         let texts = item.with_role(Role::Prompt).chain(item.with_role(Role::Response));
-        let hash = texts.fold(0, |hash, text| xxh3_64_with_seed(text.text.trim().as_bytes(), hash));
+        let hash = texts.fold(0, |hash, text| hash::seeded(text.text.trim().as_bytes(), hash));
         [Role::Prompt, Role::Response].iter().all(|&role| item.with_role(role).next().is_some()).then_some((hash, row))
     })?;
     hashed.sort_unstable();
@@ -106,7 +106,7 @@ pub fn divide(review: &Snapshot, rows: &[Row], clusters: &[Vec<Row>], shares: &S
 
 /// The least of many lots is small, which would send every large set to the same side.
 fn scrambled(lot: u64) -> u64 {
-    xxh3_64(&lot.to_le_bytes())
+    hash::bytes(&lot.to_le_bytes())
 }
 
 /// The rows in sets that share a group or a cluster, directly or through other items.

@@ -24,6 +24,8 @@ pub struct Dialect {
 enum Quoting {
     None,
     Quoted,
+    /// Quoted, with doubled quotes inside.
+    Doubled,
     /// `"He said "hi" twice"`: the outer quotes may or may not be part of the text.
     Ambiguous,
 }
@@ -51,23 +53,24 @@ impl Dialect {
         memchr3(self.delimiter, b'\n', b'\r', &bytes[from..]).map_or(bytes.len(), |found| from + found)
     }
 
+    #[inline(always)]
     fn field(self, bytes: &[u8], from: usize) -> Result<Field, Unclosed> {
         let start = from + usize::from(self.spaced && bytes.get(from) == Some(&b' '));
         if bytes.get(start) != Some(&b'"') {
             let end = self.plain_end(bytes, start);
             return Ok(Field { at: start..end, quoting: Quoting::None, end });
         }
-        let mut closed = start + 1;
+        let (mut closed, mut quoting) = (start + 1, Quoting::Quoted);
         loop {
             closed += memchr(b'"', &bytes[closed..]).ok_or(Unclosed::Yet)? + 1;
             match bytes.get(closed) {
-                Some(b'"') => closed += 1,
+                Some(b'"') => (closed, quoting) = (closed + 1, Quoting::Doubled),
                 _ => break,
             }
         }
         let end = closed + bytes[closed..].iter().take_while(|&&byte| byte == b' ').count();
         if bytes.get(end).is_none_or(|&byte| byte == self.delimiter || byte == b'\n' || byte == b'\r') {
-            return Ok(Field { at: start..closed, quoting: Quoting::Quoted, end });
+            return Ok(Field { at: start..closed, quoting, end });
         }
         // `"Ouch" he said`: the quotes are text, provided that they pair up on this line.
         let line_end = memchr2(b'\n', b'\r', &bytes[start..]).map_or(bytes.len(), |found| start + found);
@@ -112,37 +115,46 @@ impl Dialect {
 
     /// Each cell of a row, with where it lies.
     pub fn split(self, raw: &str) -> Result<Vec<(Cow<'_, str>, ByteRange)>> {
-        let mut cells = Vec::with_capacity(8);
-        let mut at = 0;
+        let mut cells = Vec::new();
+        self.each_cell(raw, |text, at| cells.push((text, at))).map(|_| cells)
+    }
+
+    /// Returns how many there were.
+    fn each_cell<'a>(self, raw: &'a str, mut each: impl FnMut(Cow<'a, str>, ByteRange)) -> Result<usize> {
+        let (mut at, mut count) = (0, 0);
         while at <= raw.len() {
+            count += 1;
             let field = self.field(raw.as_bytes(), at).map_err(|_| unclosed_quote(None))?;
             let written = &raw[field.at.clone()];
             let text = match field.quoting {
                 Quoting::None => written.into(),
-                Quoting::Quoted => unescape(&written[1..written.len() - 1]),
+                Quoting::Quoted => written[1..written.len() - 1].into(),
+                Quoting::Doubled => unescape(&written[1..written.len() - 1]).into(),
                 Quoting::Ambiguous => {
-                    return Err(Error::new(format!("cell {} has a stray quote inside its quotes", cells.len() + 1))
+                    return Err(Error::new(format!("cell {count} has a stray quote inside its quotes"))
                         .hint("double each quote (\"\") that is part of the text"));
                 }
             };
-            cells.push((text, field.at));
+            each(text, field.at);
             at = field.end + 1;
         }
-        Ok(cells)
+        Ok(count)
     }
 
     pub(super) fn decode<'a>(self, raw: &'a str, header: &'a [String]) -> Result<Record<'a>> {
-        let mut cells = self.split(raw)?;
-        if cells.iter().skip(header.len()).any(|(text, _)| !text.is_empty()) {
+        let (mut cells, mut has_extra) = (Vec::with_capacity(header.len()), false);
+        let count = self.each_cell(raw, |text, at| match header.get(cells.len()) {
+            Some(name) => cells.push(Cell { name: name.into(), value: Value::Text(text), at }),
+            None => has_extra |= !text.is_empty(),
+        })?;
+        if has_extra {
             if header.len() > 1 || raw.starts_with('"') {
-                let (found, expected) = (counted(cells.len(), "cell"), header.len());
+                let (found, expected) = (counted(count, "cell"), header.len());
                 return Err(Error::new(format!("the row has {found} but the header has {expected}"))
                     .hint(format!("put quotes around any text that holds {:?}", self.delimiter as char)));
             }
-            cells = vec![(raw.into(), 0..raw.len())];
+            cells.iter_mut().for_each(|only| (only.value, only.at) = (Value::Text(raw.into()), 0..raw.len()));
         }
-        let named = std::iter::zip(header, cells);
-        let cells = named.map(|(name, (text, at))| Cell { name: name.into(), value: Value::Text(text), at }).collect();
         Ok(Record { raw, cells })
     }
 
@@ -194,17 +206,13 @@ fn quoted(text: &str) -> String {
     format!("\"{}\"", text.replace('"', "\"\""))
 }
 
-fn unescape(inner: &str) -> Cow<'_, str> {
-    let mut quotes = memchr::memchr_iter(b'"', inner.as_bytes()).step_by(2).peekable();
-    if quotes.peek().is_none() {
-        return inner.into();
-    }
+fn unescape(inner: &str) -> String {
     let (mut text, mut at) = (String::with_capacity(inner.len()), 0);
-    for quote in quotes {
+    for quote in memchr::memchr_iter(b'"', inner.as_bytes()).step_by(2) {
         text += &inner[at..quote];
         at = quote + 1;
     }
-    (text + &inner[at..]).into()
+    text + &inner[at..]
 }
 
 fn unclosed_quote(column: Option<&String>) -> Error {

@@ -3,7 +3,6 @@
 //! It is never mapped into memory: a mapped file that someone truncates kills the process.
 
 use std::fs::File;
-use std::hash::{Hash, Hasher};
 use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -43,12 +42,10 @@ impl Stamp {
 
     /// One stamp for several files, which changes when any of them does, or the list.
     pub(super) fn of_all(files: &[(PathBuf, Self)]) -> Self {
-        let mut hasher = xxhash_rust::xxh3::Xxh3::new();
-        files.hash(&mut hasher);
         Self {
             length: files.iter().map(|(_, stamp)| stamp.length).sum(),
             modified: files.iter().filter_map(|(_, stamp)| stamp.modified).max(),
-            inode_changed: (hasher.finish(), 0, 0),
+            inode_changed: (crate::hash::value(&files), 0, 0),
         }
     }
 

@@ -11,7 +11,7 @@ use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::scan::Scan;
-use super::{Cell, Record, Value, splice};
+use super::{Cell, Record, Value, members, splice};
 use crate::error::{Error, Result};
 use crate::text::ByteRange;
 
@@ -156,7 +156,8 @@ pub(super) fn too_deep() -> Error {
 
 fn is_too_deep(raw: &[u8]) -> bool {
     let (mut depth, mut is_quoted, mut is_escaped) = (0usize, false, false);
-    memchr::memchr2_iter(b'[', b'{', raw).nth(DEEPEST).is_some()
+    raw.len() > DEEPEST
+        && memchr::memchr2_iter(b'[', b'{', raw).nth(DEEPEST).is_some()
         && raw.iter().any(|byte| {
             match byte {
                 _ if is_escaped => is_escaped = false,
@@ -180,12 +181,16 @@ pub fn value(raw: &str) -> Result<Value<'_>> {
 }
 
 pub fn object(raw: &str) -> Result<Record<'_>> {
+    Ok(Record { raw, cells: members::cells(raw).map_or_else(|| cells(raw), Ok)? })
+}
+
+pub(super) fn cells(raw: &str) -> Result<Vec<Cell<'_>>> {
     let Members(members) = serde_json::from_str(raw).map_err(invalid)?;
     let mut cells = Vec::with_capacity(members.len());
     for (name, written) in members {
         cells.push(Cell { name, value: value(written.get())?, at: range_in(raw, written.get()) });
     }
-    Ok(Record { raw, cells })
+    Ok(cells)
 }
 
 /// An array's elements, each a slice of `raw`.

@@ -2,11 +2,11 @@
 
 use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::json::{self, Shape};
 use super::{Container, Table};
 use crate::error::{Error, Result};
+use crate::hash;
 use crate::progress::Progress;
 use crate::text::ByteRange;
 
@@ -39,7 +39,7 @@ impl RowPlace {
     }
 
     pub fn holds(&self, bytes: &[u8]) -> bool {
-        xxh3_64(bytes) as u32 == self.check
+        hash::bytes(bytes) as u32 == self.check
     }
 }
 
@@ -62,7 +62,7 @@ impl Block {
                 RowPlace {
                     start: self.start + row.start as u64,
                     length: row.len() as u32,
-                    check: xxh3_64(bytes) as u32,
+                    check: hash::bytes(bytes) as u32,
                 },
                 bytes,
             )

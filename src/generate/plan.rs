@@ -1,12 +1,12 @@
 //! The requests that a recipe makes of its sources, and running them.
 
 use serde_json::json;
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::recipe::Reads;
 use super::split::passages;
 use super::{Document, Examples, Kind, Output, Recipe, Sample, read_reply};
 use crate::error::{Error, Result};
+use crate::hash;
 use crate::llm::{Client, FailureKind, Prompt, Reply, estimate_tokens};
 use crate::progress::Progress;
 use crate::text::phrase::{counted, number};
@@ -124,7 +124,7 @@ impl Plan {
                 round,
                 seed
             ]);
-            let key = format!("{:016x}", xxh3_64(identity.to_string().as_bytes()));
+            let key = format!("{:016x}", hash::bytes(identity.to_string().as_bytes()));
             keys.insert(key.clone()).then_some(Job { key, passage, count, batch })
         });
         let left: Vec<Vec<Job>> = jobs.map(|job| job.remaining(output)).collect();
@@ -142,7 +142,7 @@ impl Plan {
 
     fn prompt(&self, job: &Job) -> Result<Prompt> {
         let Options { language, topic, examples, .. } = &self.options;
-        let drawn = examples.draw(xxh3_64(job.key.as_bytes()));
+        let drawn = examples.draw(hash::bytes(job.key.as_bytes()));
         let usual_language =
             if self.recipe.reads == Reads::Nothing { "English" } else { "the language of the material above" };
         let text = self.recipe.render(minijinja::context! {

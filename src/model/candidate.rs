@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::Item;
+use crate::hash;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Candidate {
@@ -38,6 +38,6 @@ impl Candidate {
 impl Item {
     pub fn text_hash(&self) -> u64 {
         let reviewed = self.kept_texts().filter(|text| text.role != super::Role::Meta);
-        reviewed.fold(0, |hash, text| xxh3_64_with_seed(text.text.as_bytes(), hash))
+        reviewed.fold(0, |hash, text| hash::seeded(text.text.as_bytes(), hash))
     }
 }

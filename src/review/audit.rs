@@ -3,6 +3,7 @@
 use super::{Done, Review, Snapshot};
 use crate::dataset::Row;
 use crate::error::{Error, Result};
+use crate::hash;
 use crate::model::{Action, Audit, Change, Status};
 use crate::text::phrase::{counted, number};
 
@@ -88,7 +89,7 @@ impl Snapshot {
 
     /// A place in a random order that depends on the seed and the item's content, not on the file's order.
     pub fn lot(&self, row: Row, seed: u64) -> u64 {
-        xxhash_rust::xxh3::xxh3_64_with_seed(&self.index.keys[row as usize].to_le_bytes(), seed)
+        hash::seeded(&self.index.keys[row as usize].to_le_bytes(), seed)
     }
 }
 

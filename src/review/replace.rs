@@ -4,11 +4,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use foldhash::{HashMap, HashSet};
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Excerpt, Plan, Snapshot};
 use crate::dataset::Row;
 use crate::error::{Error, Result, nearest_name};
+use crate::hash;
 use crate::model::{Action, Item, Role, Text};
 use crate::progress::Progress;
 use crate::text::ByteRange;
@@ -52,7 +52,7 @@ impl Snapshot {
         Place {
             name: text.name.clone(),
             owner: owner.unwrap_or(Owner::Item(row)),
-            content: xxh3_64(text.text.as_bytes()),
+            content: hash::bytes(text.text.as_bytes()),
         }
     }
 

@@ -1,10 +1,8 @@
 //! Teaching the tagger from a review, and laying its guesses on items.
 
-use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use roaring::RoaringBitmap;
-use xxhash_rust::xxh3::Xxh3;
 
 use super::{Example, Mark, Tagger};
 use crate::dataset::Row;
@@ -49,7 +47,7 @@ impl Learner {
     }
 
     fn having_learnt(self, examples: &[Example], progress: &Progress) -> Result<Self> {
-        let lesson_hash = Some(hash_of(examples));
+        let lesson_hash = Some(crate::hash::value(&examples));
         if lesson_hash == self.lesson_hash {
             return Ok(self);
         }
@@ -140,13 +138,4 @@ fn example(review: &Snapshot, row: Row, item: &Item) -> Option<Example> {
         is_complete: item.verdict.status == Status::Accepted || review.has_gold(item),
         own_label: item.own_label.clone(),
     })
-}
-
-fn hash_of(examples: &[Example]) -> u64 {
-    let mut hasher = Xxh3::new();
-    for Example { text, marks, refused, is_complete, own_label } in examples {
-        (text, is_complete, own_label, marks.len()).hash(&mut hasher);
-        marks.iter().chain(refused).for_each(|mark| (&mark.label, &mark.ranges).hash(&mut hasher));
-    }
-    hasher.finish()
 }

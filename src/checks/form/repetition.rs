@@ -1,9 +1,9 @@
 //! `repetition`: the response goes round in a loop.
 
 use foldhash::HashMap;
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::prose;
+use crate::hash;
 use crate::model::{Check, Finding, Text};
 use crate::text::ByteRange;
 use crate::text::words::words;
@@ -73,7 +73,7 @@ fn prose_words(text: &str) -> Vec<Word> {
             continue;
         }
         let word = |at: ByteRange| Word {
-            hash: xxh3_64(line.text[at.clone()].as_bytes()),
+            hash: hash::bytes(line.text[at.clone()].as_bytes()),
             at: line.start + at.start..line.start + at.end,
         };
         found.extend(words(line.text).map(word));

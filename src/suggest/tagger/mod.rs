@@ -30,14 +30,14 @@ const SPANS_FOR_CRF: usize = 10;
 /// The least chance that a span's label is right.
 const LABEL_CHANCE: f32 = 0.65;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Mark {
     pub label: String,
     /// A guess has one.
     pub ranges: Vec<CharRange>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub struct Example {
     pub text: String,
     /// They may overlap, nest, be discontinuous or cut through a word.

@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use xxhash_rust::xxh3::xxh3_64;
-
+use crate::hash;
 use crate::text::{CharRange, words};
 
 /// Stands for a word, a phrase, a label or a feature.
@@ -13,7 +12,7 @@ pub type Key = u64;
 pub type Run = Range<usize>;
 
 pub fn key(text: &str) -> Key {
-    xxh3_64(text.as_bytes())
+    hash::bytes(text.as_bytes())
 }
 
 /// One key for two, in order.
