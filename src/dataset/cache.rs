@@ -4,6 +4,8 @@
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::thread::JoinHandle;
 use std::time::Duration;
 
 use bytemuck::Pod;
@@ -21,6 +23,16 @@ const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 pub struct Cache {
     /// `None` caches nothing.
     pub folder: Option<PathBuf>,
+}
+
+/// An index being written in the background. Dropping this waits for it.
+#[derive(Default)]
+pub struct Saving(Option<JoinHandle<Option<()>>>);
+
+impl Drop for Saving {
+    fn drop(&mut self) {
+        self.0.take().map(JoinHandle::join);
+    }
 }
 
 impl Cache {
@@ -64,9 +76,13 @@ impl Cache {
         })
     }
 
-    pub fn save_index(&self, dataset: &Dataset, index: &Index) -> Option<()> {
+    pub fn save_index(&self, dataset: Arc<Dataset>, index: Arc<Index>) -> Saving {
         let is_steady = dataset.tables().all(|table| table.input.stamp.is_settled() && !table.input.has_changed());
-        (dataset.table.input.length() >= SMALLEST_CACHED && is_steady).then_some(())?;
+        let (cache, is_worth_it) = (self.clone(), dataset.table.input.length() >= SMALLEST_CACHED && is_steady);
+        Saving(is_worth_it.then(|| std::thread::spawn(move || cache.write_index(&dataset, &index))))
+    }
+
+    fn write_index(&self, dataset: &Dataset, index: &Index) -> Option<()> {
         self.remove_stale();
         let small = rmp_serde::to_vec(&(&index.columns, &index.labels, &index.classes, &index.unreadable)).ok()?;
         self.write(&self.file(dataset.path(), "index")?, |file| {

@@ -19,6 +19,7 @@ pub type Row = u32;
 pub(super) const NO_ROW: u32 = u32::MAX;
 /// Past this many, labels are ids and not a set to choose from.
 const MOST_LABELS: usize = 1000;
+const MOST_ROWS_FORESEEN: usize = 16 << 20;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Index {
@@ -82,6 +83,17 @@ impl Index {
         }
     }
 
+    /// Grows straight to the size that the rows so far suggest for the whole file, as doubling would copy it often.
+    fn make_room(&mut self, part: &Self, file_length: u64) {
+        let Some(last) = part.places.last().filter(|_| self.len() + part.len() > self.places.capacity()) else { return };
+        let likely = (self.len() + part.len()) as f64 * 1.1 * file_length as f64 / last.end() as f64;
+        let more = (likely as usize).saturating_sub(self.len()).min(MOST_ROWS_FORESEEN);
+        self.places.reserve(more);
+        for (column, new) in [(&mut self.keys, &part.keys), (&mut self.links, &part.links), (&mut self.groups, &part.groups)] {
+            column.reserve(if new.is_empty() { 0 } else { more });
+        }
+    }
+
     fn append(&mut self, mut part: Self) {
         self.places.append(&mut part.places);
         self.keys.append(&mut part.keys);
@@ -124,33 +136,35 @@ fn note_label(known: &mut Vec<String>, label: String) {
 impl Dataset {
     /// The first rows only: enough to start reviewing while [`Dataset::index`] runs.
     pub fn index_start(&self) -> Result<Index> {
-        let mut parts = Vec::new();
-        let mut rows = 0;
+        let mut index = self.empty_index();
         for block in self.table.blocks() {
-            let part = self.index_block(&block?);
-            rows += part.len();
-            parts.push(part);
-            if rows >= 64 {
+            index.append(self.index_block(&block?));
+            if index.len() >= 64 {
                 break;
             }
         }
-        self.assemble(parts)
+        self.finished(index)
     }
 
     pub fn index(&self, progress: &Progress) -> Result<Index> {
-        self.assemble(self.table.map_blocks(progress, |block| self.index_block(block))?)
+        let mut index = self.empty_index();
+        let append = |part: Index| {
+            index.make_room(&part, self.table.input.length());
+            index.append(part);
+        };
+        self.table.each_block(progress, |block| self.index_block(block), append)?;
+        self.finished(index)
     }
 
-    fn assemble(&self, parts: Vec<Index>) -> Result<Index> {
-        let mut index = Index { columns: self.table.header().to_vec(), ..Index::default() };
-        let rows = parts.iter().map(Index::len).sum();
-        if rows >= NO_ROW as usize {
+    fn empty_index(&self) -> Index {
+        Index { columns: self.table.header().to_vec(), ..Index::default() }
+    }
+
+    fn finished(&self, mut index: Index) -> Result<Index> {
+        if index.len() >= NO_ROW as usize {
             return Err(Error::new(format!("{} has more than four billion rows", self.table.input.name()))
                 .hint("split the file"));
         }
-        index.places.reserve_exact(rows);
-        index.keys.reserve_exact(rows);
-        parts.into_iter().for_each(|part| index.append(part));
         index.number_repeats();
         if index.is_complete {
             self.check_risks(&index)?;

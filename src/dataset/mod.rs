@@ -26,7 +26,7 @@ mod write;
 
 use std::path::Path;
 
-pub use cache::Cache;
+pub use cache::{Cache, Saving};
 pub use index::{Index, Row};
 pub use join::Join;
 pub use preset::{JoinSpec, Preset};

@@ -1,5 +1,8 @@
 //! Walking a file block by block to find its rows, without decoding them.
 
+use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
+
 use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
 
@@ -112,15 +115,31 @@ impl Table {
 
     /// Runs `work` on every block, on all cores, and returns the results in file order.
     pub fn map_blocks<T: Send>(&self, progress: &Progress, work: impl Fn(&Block) -> T + Sync) -> Result<Vec<T>> {
+        let mut results = Vec::new();
+        self.each_block(progress, work, |result| results.push(result)).map(|()| results)
+    }
+
+    /// The same, but hands each result to `take` as soon as those before it have been.
+    pub fn each_block<T: Send>(
+        &self,
+        progress: &Progress,
+        work: impl Fn(&Block) -> T + Sync,
+        take: impl FnMut(T) + Send,
+    ) -> Result<()> {
         progress.start(self.input.length());
-        let results = self.blocks().enumerate().par_bridge().map(|(position, block)| {
+        let queue = Mutex::new((0, BTreeMap::new(), take));
+        self.blocks().enumerate().par_bridge().try_for_each(|(position, block)| {
             let block = block?;
             progress.advance(block.length())?;
-            Ok((position, work(&block)))
-        });
-        let mut results: Vec<(usize, T)> = results.collect::<Result<_>>()?;
-        results.sort_unstable_by_key(|(position, _)| *position);
-        Ok(results.into_iter().map(|(_, result)| result).collect())
+            let result = work(&block);
+            let (next, waiting, take) = &mut *queue.lock().unwrap_or_else(PoisonError::into_inner);
+            waiting.insert(position, result);
+            while let Some(result) = waiting.remove(next) {
+                take(result);
+                *next += 1;
+            }
+            Ok(())
+        })
     }
 
     fn block(&self, start: u64, first_line: u64, first_row: usize, mut size: usize) -> Result<Block> {

@@ -40,7 +40,7 @@ pub use snapshot::{Counts, Snapshot};
 pub use verdicts::{Batch, verb};
 pub use write::Done;
 
-use crate::dataset::{Cache, Dataset, Index, Preset};
+use crate::dataset::{Cache, Dataset, Index, Preset, Saving};
 use crate::error::{Error, Result};
 use crate::model::Mapping;
 use crate::progress::Progress;
@@ -73,6 +73,7 @@ pub struct Review {
     options: Options,
     mapping_is_stored: bool,
     bookmark: Option<bookmark::Bookmark>,
+    caching: Saving,
 }
 
 impl std::ops::Deref for Review {
@@ -100,19 +101,15 @@ impl Review {
         let dataset = Dataset::open(&options.input, &options.mapping)?;
         let index = options.cache.load_index(&dataset).map_or_else(|| dataset.index_start(), Ok)?;
         let now = Snapshot::new(dataset, index, options.mapping.chunk_scale.unwrap_or_default());
-        let mut review = Self { now, store, mapping_is_stored: options.mapping == stored, options, bookmark: None };
+        let mut review = Self { now, store, mapping_is_stored: options.mapping == stored, options, bookmark: None, caching: Saving::default() };
         review.load(true)?;
         Ok(review)
     }
 
     /// The slow part of opening, to be run on any thread. `None` if there is nothing left to read.
     pub fn reader(&self) -> Option<impl FnOnce(&Progress) -> Result<Index> + Send + use<>> {
-        let (dataset, cache) = (self.dataset.clone(), self.options.cache.clone());
-        (!self.index.is_complete).then_some(move |progress: &Progress| {
-            let index = dataset.index(progress)?;
-            cache.save_index(&dataset, &index);
-            Ok(index)
-        })
+        let dataset = self.dataset.clone();
+        (!self.index.is_complete).then_some(move |progress: &Progress| dataset.index(progress))
     }
 
     pub fn finish_reading(&mut self, progress: &Progress) -> Result<()> {
@@ -121,6 +118,7 @@ impl Review {
 
     pub fn take_index(&mut self, index: Index) -> Result<()> {
         self.now.set_index(index);
+        self.caching = self.options.cache.save_index(self.dataset.clone(), self.index.clone());
         self.load(true).map(drop)
     }
 
