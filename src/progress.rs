@@ -23,6 +23,13 @@ impl Progress {
         if self.is_cancelled() { Err(Error::cancelled()) } else { Ok(()) }
     }
 
+    /// The same, from a worker that has just had a whole piece of work. With every core busy, a key would
+    /// otherwise wait for the end of its time slice.
+    pub fn advance_and_yield(&self, amount: u64) -> Result<()> {
+        std::thread::yield_now();
+        self.advance(amount)
+    }
+
     pub fn cancel(&self) {
         self.cancelled.store(true, Relaxed);
     }

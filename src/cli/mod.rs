@@ -51,7 +51,9 @@ pub struct Cli {
     review: review::Args,
 }
 
+// Only the subcommand that runs has its arguments built.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Start an empty dataset, to be written by hand in the reviewer
     New(open::Args),

@@ -85,11 +85,15 @@ impl Index {
 
     /// Grows straight to the size that the rows so far suggest for the whole file, as doubling would copy it often.
     fn make_room(&mut self, part: &Self, file_length: u64) {
-        let Some(last) = part.places.last().filter(|_| self.len() + part.len() > self.places.capacity()) else { return };
+        let Some(last) = part.places.last().filter(|_| self.len() + part.len() > self.places.capacity()) else {
+            return;
+        };
         let likely = (self.len() + part.len()) as f64 * 1.1 * file_length as f64 / last.end() as f64;
         let more = (likely as usize).saturating_sub(self.len()).min(MOST_ROWS_FORESEEN);
         self.places.reserve(more);
-        for (column, new) in [(&mut self.keys, &part.keys), (&mut self.links, &part.links), (&mut self.groups, &part.groups)] {
+        for (column, new) in
+            [(&mut self.keys, &part.keys), (&mut self.links, &part.links), (&mut self.groups, &part.groups)]
+        {
             column.reserve(if new.is_empty() { 0 } else { more });
         }
     }

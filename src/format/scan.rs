@@ -130,7 +130,7 @@ impl Table {
         let queue = Mutex::new((0, BTreeMap::new(), take));
         self.blocks().enumerate().par_bridge().try_for_each(|(position, block)| {
             let block = block?;
-            progress.advance(block.length())?;
+            progress.advance_and_yield(block.length())?;
             let result = work(&block);
             let (next, waiting, take) = &mut *queue.lock().unwrap_or_else(PoisonError::into_inner);
             waiting.insert(position, result);

@@ -101,7 +101,14 @@ impl Review {
         let dataset = Dataset::open(&options.input, &options.mapping)?;
         let index = options.cache.load_index(&dataset).map_or_else(|| dataset.index_start(), Ok)?;
         let now = Snapshot::new(dataset, index, options.mapping.chunk_scale.unwrap_or_default());
-        let mut review = Self { now, store, mapping_is_stored: options.mapping == stored, options, bookmark: None, caching: Saving::default() };
+        let mut review = Self {
+            now,
+            store,
+            mapping_is_stored: options.mapping == stored,
+            options,
+            bookmark: None,
+            caching: Saving::default(),
+        };
         review.load(true)?;
         Ok(review)
     }

@@ -67,7 +67,7 @@ impl Snapshot {
         let (mut rest, mut chunks) = (rows, 1);
         while !rest.is_empty() {
             let (wave, after) = rest.split_at(rest.len().min(chunk_rows * chunks));
-            let run = |chunk: &[Row]| progress.advance(chunk.len() as u64).and_then(|()| work(chunk));
+            let run = |chunk: &[Row]| progress.advance_and_yield(chunk.len() as u64).and_then(|()| work(chunk));
             let results = if chunks == 1 {
                 vec![run(wave)?]
             } else {

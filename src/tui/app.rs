@@ -126,6 +126,8 @@ pub struct App {
     pub key: KeyEvent,
     pub effect: Option<Effect>,
     pub needs_drawing: bool,
+    /// The first frame waits for no check and shares the cores with no job.
+    pub has_drawn: bool,
     pub cached_place: Option<Row>,
 }
 
@@ -157,6 +159,7 @@ impl App {
             key: KeyCode::Null.into(),
             effect: None,
             needs_drawing: true,
+            has_drawn: false,
             cached_place: None,
         };
         app.begin()?;

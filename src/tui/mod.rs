@@ -87,7 +87,7 @@ fn event_loop(app: &mut App, terminal: &mut Terminal, events: &Receiver<Event>, 
         if std::mem::take(&mut keyboard_is_paused) {
             keyboard.resume();
         }
-        if std::mem::take(&mut app.needs_drawing) {
+        while std::mem::take(&mut app.needs_drawing) {
             terminal.draw(app)?;
             app.after_frame();
         }

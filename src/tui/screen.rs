@@ -69,14 +69,13 @@ impl App {
             (self.page, self.mode) = (None, Mode::Browse);
         }
         self.follow_item_count();
-        self.keep_survey_fresh();
         let row = self.row.filter(|_| !matches!(self.mode, Mode::Columns(_)));
         let is_current =
             self.page.as_ref().is_some_and(|page| Some(page.row) == row && page.version == self.review.version());
         if !is_current {
-            let old = self.page.take();
+            let (old, checker) = (self.page.take(), self.has_drawn.then_some(&self.checker));
             self.page =
-                row.map(|row| Page::load(&self.review, &self.checker, &self.learning.guesser, row, old)).transpose()?;
+                row.map(|row| Page::load(&self.review, checker, &self.learning.guesser, row, old)).transpose()?;
         }
         let regions = self.regions();
         if let Some(page) = &mut self.page {
@@ -97,7 +96,11 @@ impl App {
             }
             page.note_seen();
         }
-        self.keep_learning();
+        if self.has_drawn {
+            self.keep_reading();
+            self.keep_survey_fresh();
+            self.keep_learning();
+        }
         let position = self.position();
         self.list.arrange(regions.list, &self.review, &self.view, position, self.page.as_ref())
     }

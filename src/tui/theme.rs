@@ -142,10 +142,11 @@ impl Theme {
         }
         let mut styles = theme.styles();
         for (key, look) in file.styles {
-            let hint = nearest_name(&key, styles.iter().map(|(known, _)| known));
-            let style = styles.iter_mut().find(|(known, _)| *known == key);
-            *style.ok_or_else(|| Error::new(format!("{name}: unknown style \"{key}\"")).hint(hint))?.1 =
-                look.style(colours);
+            let position = styles.iter().position(|(known, _)| *known == key).ok_or_else(|| {
+                let hint = nearest_name(&key, styles.iter().map(|(known, _)| known));
+                Error::new(format!("{name}: unknown style \"{key}\"")).hint(hint)
+            })?;
+            *styles[position].1 = look.style(colours);
         }
         if colours == Colours::None {
             theme.base = Style::new();

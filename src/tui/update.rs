@@ -49,6 +49,11 @@ impl App {
 
     /// Housekeeping that need not delay the frame.
     pub fn after_frame(&mut self) {
+        if !std::mem::replace(&mut self.has_drawn, true) {
+            self.reload_page();
+            self.page.iter_mut().for_each(|page| page.revealed_for = None);
+            self.finish_step(Ok(()));
+        }
         if self.row != std::mem::replace(&mut self.cached_place, self.row) {
             self.review.cache_place();
         }

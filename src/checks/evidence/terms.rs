@@ -1,9 +1,9 @@
 //! The terms by which two texts are compared: stems of content words, or pairs of characters in unspaced scripts.
 
 use unicode_normalization::UnicodeNormalization;
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::language::Tally;
+use crate::hash;
 use crate::text::words::{is_ideograph, is_unspaced_letter, words};
 
 /// Cutting words this short joins most inflections, and many cognates, with no dictionary.
@@ -20,7 +20,7 @@ pub struct Term {
 
 impl Term {
     fn new(text: &str, is_pair: bool) -> Self {
-        Self { hash: xxh3_64(text.as_bytes()), is_pair }
+        Self { hash: hash::bytes(text.as_bytes()), is_pair }
     }
 
     /// Any word, even a function word.

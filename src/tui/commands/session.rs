@@ -20,7 +20,19 @@ impl App {
         if self.review.dataset.table.input.length() <= READ_AT_ONCE {
             self.review.finish_reading(&Progress::default())?;
         }
-        if let Some(read) = self.review.reader() {
+        self.order = self.usual_order();
+        self.clear_filter();
+        self.resume()?;
+        self.announce();
+        let remembered = self.review.remember_mapping();
+        self.report(remembered);
+        Ok(())
+    }
+
+    pub fn keep_reading(&mut self) {
+        let is_due =
+            !self.jobs.is_running(Kind::Read) && self.effect.is_none() && self.review.dataset.unrecognised().is_none();
+        if let Some(read) = self.review.reader().filter(|_| is_due) {
             self.jobs.start(
                 Kind::Read,
                 "reading",
@@ -34,13 +46,6 @@ impl App {
                 },
             );
         }
-        self.order = self.usual_order();
-        self.clear_filter();
-        self.resume()?;
-        self.announce();
-        let remembered = self.review.remember_mapping();
-        self.report(remembered);
-        Ok(())
     }
 
     fn finish_reading(&mut self, index: Index) -> Result<()> {

@@ -79,13 +79,14 @@ impl Page {
     /// Carries over from `old` whatever still applies, so that the screen does not jump.
     pub fn load(
         review: &Snapshot,
-        checker: &Checker,
+        checker: Option<&Checker>,
         guesser: &Guesser,
         row: Row,
         mut old: Option<Self>,
     ) -> Result<Self> {
         let mut item = review.item(row)?;
-        let (problems, triage) = (item.all_problems(), triage::Triage::new(review, checker, row, &item)?);
+        let triage = checker.map(|checker| triage::Triage::new(review, checker, row, &item)).transpose()?;
+        let (problems, triage) = (item.all_problems(), triage.unwrap_or_default());
         let mut suggested = suggested::Suggested::following(old.as_mut(), row, guesser);
         suggested.compared =
             review.prediction(row).filter(|_| review.has_gold(&item)).map(|_| review.predicted(row, &item));

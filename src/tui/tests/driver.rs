@@ -49,6 +49,7 @@ impl Driver {
         let (sender, events) = mpsc::channel();
         let mut driver = Self { app: App::new(review, settings, sender).unwrap(), events, folder, keys: 0 };
         driver.resize(120, 40);
+        driver.app.after_frame();
         driver
     }
 
