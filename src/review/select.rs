@@ -1,5 +1,7 @@
 //! Running a query, or any other work, over a review's items on all cores.
 
+use std::time::{Duration, Instant};
+
 use rayon::prelude::*;
 
 use super::Snapshot;
@@ -12,6 +14,7 @@ use crate::query::{Content, Facts, Quantity, Query, QueryError, Scope, Vocabular
 /// About how many bytes of rows one core takes at a time.
 const CHUNK_BYTES: u64 = 256 << 10;
 const MOST_CHUNKS_AT_ONCE: usize = 64;
+const LONGEST_BETWEEN_HITS: Duration = Duration::from_millis(50);
 
 impl Snapshot {
     /// The columns that a query can name.
@@ -107,7 +110,7 @@ impl Snapshot {
         Ok(all)
     }
 
-    /// Hands over the matching rows in order, a few at a time.
+    /// Hands over the matching rows in order: the first at once, then ever less often.
     pub fn select_gradually(
         &self,
         query: &Query,
@@ -123,10 +126,17 @@ impl Snapshot {
             let core = rayon::current_thread_index().map_or(0, |core| core + 1);
             self.matching(&copies[core % copies.len()], scope, chunk)
         };
-        self.in_chunks(&rows, progress, in_chunk, |found| {
-            take(found);
+        let (began, mut waiting, mut due) = (Instant::now(), Vec::new(), Duration::ZERO);
+        self.in_chunks(&rows, progress, in_chunk, |mut found| {
+            waiting.append(&mut found);
+            if !waiting.is_empty() && began.elapsed() >= due {
+                due = began.elapsed() + began.elapsed().min(LONGEST_BETWEEN_HITS);
+                take(std::mem::take(&mut waiting));
+            }
             Ok(())
-        })
+        })?;
+        take(waiting);
+        Ok(())
     }
 
     /// Whether an item that has been read matches a query with no check in it.
