@@ -153,7 +153,7 @@ def key_to_frame(bench: Bench) -> Iterator[Line]:
     def while_scanning() -> list[float]:
         bench.forget()
         with bench.reviewer(bench.csv) as reviewer:
-            reviewer.wait(FIRST_ITEM)
+            reviewer.wait(r"\A.* reading ")
             return accept_items(reviewer, "reading")
 
     def while_filtering() -> list[float]:
