@@ -131,7 +131,7 @@ impl Page {
                 page.span = new_recheck.or(same_span).or(nearby_span).or(page.span);
                 page.caret = old.caret.filter(|&(text, _)| old.item.texts[text].text == page.item.texts[text].text);
                 (page.revealed_for, page.revealed_offer) = (old.revealed_for, old.revealed_offer);
-                if old.item.texts == page.item.texts {
+                if old.item.texts == page.item.texts && old.triage.sentence.is_some() {
                     (page.triage.sentence, page.triage.is_stepping) = (old.triage.sentence, old.triage.is_stepping);
                 }
                 if page.waiting_candidate == old.waiting_candidate {
