@@ -22,11 +22,23 @@ def with_duckdb(path: str, regex: str, target: str = "") -> Work:
     columns = "columns = {id: 'bigint', instruction: 'text', input: 'text', output: 'text'}"
     source = f"read_json($path, {columns}, format = 'newline_delimited')"
     if path.endswith(".csv"):
-        source = f"""read_csv($path, {columns}, auto_detect = false, header = true, quote = '"', escape = '"')"""
-    matches, values = f"from {source} where regexp_matches(output, $regex)", {"path": path, "regex": regex}
-    if target:
-        return lambda: database.execute(f"copy ({matches}) to $to (format json)", values | {"to": target}).fetchall()
-    return lambda: database.execute(f"select count(*) {matches}", values).fetchall()[0][0]
+        # The parallel reader can take a line inside a quoted cell for a row, and then fails.
+        dialect = """auto_detect = false, header = true, quote = '"', escape = '"', parallel = $parallel"""
+        source = f"read_csv($path, {columns}, {dialect})"
+    matches = f"from {source} where regexp_matches(output, $regex)"
+    statement = f"copy ({matches}) to $to (format json)" if target else f"select count(*) {matches}"
+
+    def work(**options: bool) -> object:
+        values = {"path": path, "regex": regex} | ({"to": target} if target else {}) | options
+        return database.execute(statement, values).fetchall()[0][0]
+
+    if not path.endswith(".csv"):
+        return work
+    try:
+        work(parallel=True)
+    except duckdb.InvalidInputException:
+        return lambda: work(parallel=False)
+    return lambda: work(parallel=True)
 
 
 def with_polars(path: str, regex: str, target: str = "") -> Work:
