@@ -2,6 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
+use serde::Serialize;
 use twox_hash::XxHash3_64;
 
 #[inline]
@@ -18,6 +19,11 @@ pub fn seeded(bytes: &[u8], seed: u64) -> u64 {
 #[inline]
 pub fn mix(hash: u64, with: u64) -> u64 {
     seeded(&with.to_le_bytes(), hash)
+}
+
+/// The same on every machine.
+pub fn stable(value: &impl Serialize) -> u64 {
+    bytes(&rmp_serde::to_vec(value).unwrap_or_default())
 }
 
 /// Differs between platforms and compilers, so only a cache may keep it.

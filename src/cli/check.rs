@@ -49,7 +49,7 @@ struct Summary {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let review = args.open.open()?;
+    let review = args.open.read()?;
     let checker = args.filter.checks.surveyed(&review)?;
     let rows = args.filter.rows(&review, &Status::ALL)?;
     let flagged = with_progress("checking", |progress| checker.flagged(&review, &rows, progress))?;

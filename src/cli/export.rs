@@ -44,7 +44,7 @@ pub fn run(args: Args) -> Result<()> {
         return Err(Error::usage("--tokenizer, --max-length and --stride belong to the tokens format")
             .hint("add --format tokens"));
     }
-    let review = args.open.open()?;
+    let review = args.open.read()?;
     let request = Request {
         out: args.out.filter(|out| out.as_os_str() != "-"),
         format: args.format,

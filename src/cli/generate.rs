@@ -61,9 +61,9 @@ pub fn run(args: Args) -> Result<()> {
     let sources = args
         .from
         .clone()
-        .map(|path| open::Args::of(path, args.text.clone(), args.encoding.clone()).open())
+        .map(|path| open::Args::of(path, args.text.clone(), args.encoding.clone()).read())
         .transpose()?;
-    let taught = args.examples.clone().map(|path| open::Args::of(path, None, None).open()).transpose()?;
+    let taught = args.examples.clone().map(|path| open::Args::of(path, None, None).read()).transpose()?;
     sources.iter().chain(&taught).try_for_each(open::check_readable)?;
     // The examples may be earlier rounds of the output itself, which is checked as it is opened.
     if let Some(review) = &sources {

@@ -45,7 +45,7 @@ pub fn log(args: LogArgs) -> Result<()> {
         say("nothing has been done yet");
     }
     let zone = TimeZone::system();
-    print_lines(log.iter().map(|Operation { sequence, time, reviewer, kind, action }| {
+    print_lines(log.iter().map(|Operation { sequence, time, reviewer, kind, action, .. }| {
         let prefix = if matches!(kind, OperationKind::Do | OperationKind::Receive) {
             String::new()
         } else {
@@ -57,7 +57,7 @@ pub fn log(args: LogArgs) -> Result<()> {
 }
 
 fn as_json(review: &Review, operation: &Operation) -> serde_json::Value {
-    let Operation { sequence, time, reviewer, kind, action } = operation;
+    let Operation { sequence, time, reviewer, kind, action, .. } = operation;
     let mut ids = roaring::RoaringBitmap::new();
     action.changes.iter().for_each(|change| change.add_ids_to(&mut ids));
     let bulk = action.changes.iter().any(|change| matches!(change, Change::Verdict { to, .. } if to.bulk));

@@ -10,6 +10,7 @@ mod export;
 mod generate;
 mod history;
 mod list;
+mod merge;
 mod model;
 mod new;
 mod open;
@@ -95,6 +96,8 @@ enum Command {
     Export(export::Args),
     /// Suggest spans: learnt from other spans, quoted by a language model, or imported
     Suggest(Box<suggest::Args>),
+    /// Bring in other people's answers
+    Merge(merge::Args),
     /// Score a model's spans against the review's
     Score(score::Args),
 }
@@ -124,6 +127,7 @@ impl Cli {
             Some(Command::Log(args)) => history::log(args),
             Some(Command::Export(args)) => export::run(args),
             Some(Command::Suggest(args)) => suggest::run(*args),
+            Some(Command::Merge(args)) => merge::run(args),
             Some(Command::Score(args)) => score::run(args),
         }
     }

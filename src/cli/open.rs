@@ -71,9 +71,12 @@ pub struct Args {
     /// Where the review is kept [default: FILE.curate]
     #[arg(long, value_name = "PATH", help_heading = "Review")]
     review: Option<PathBuf>,
-    /// The name recorded with each action [default: your login name]
+    /// Whose answers these are [default: your login name]
     #[arg(long, value_name = "NAME", env = "CURATE_REVIEWER", hide_env_values = true, help_heading = "Review")]
     reviewer: Option<String>,
+    /// Read only your own answers, not the whole team's
+    #[arg(long, help_heading = "Review")]
+    pub own: bool,
 }
 
 const COLUMNS: &str = "Columns (detected unless given; the review remembers them)";
@@ -169,11 +172,21 @@ impl Args {
     pub fn open(self) -> Result<Review> {
         read_whole(start(self.options())?)
     }
+
+    /// The same for a command that only reads, which sees everyone's answers put together.
+    pub fn read(self) -> Result<Review> {
+        let own = self.own;
+        self.open().map(|review| as_read(review, own))
+    }
 }
 
 /// Unpacking, joining and replaying a long log all come before the first row.
 pub fn start(options: Options) -> Result<Review> {
     while_busy("opening", || Review::open(options))
+}
+
+pub fn as_read(review: Review, own: bool) -> Review {
+    if own { review } else { review.into_team_view() }
 }
 
 pub fn read_whole(mut review: Review) -> Result<Review> {

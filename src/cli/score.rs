@@ -36,9 +36,10 @@ pub struct Threshold {
 }
 
 pub fn run(args: Args) -> Result<()> {
+    let own = args.open.own;
     let options = risk::with_predictions(args.open.options(), args.predictions.as_deref())?;
     let asks_for_risk = args.predictions.is_none() || options.mapping.predictions.is_some();
-    let review = open::read_whole(open::start(options)?)?;
+    let review = open::as_read(open::read_whole(open::start(options)?)?, own);
     let rows = args.filter.rows(&review, &Status::ALL)?;
     if let Some(score) = RiskScore::of(&review, &rows).filter(|_| asks_for_risk) {
         return risk::print(&review, &score, args.json).and_then(|()| open::check_readable(&review));

@@ -92,7 +92,7 @@ fn imported(review: &Snapshot, path: &Path, threshold: f64, selected: &[Row], ro
 
 fn learned(review: &Snapshot, others: Vec<PathBuf>, rows: &[Row]) -> Result<Predictions> {
     let is_own = others.is_empty();
-    let opened = others.into_iter().map(|other| Ok(open::Args::of(other, None, None).open()?.snapshot()));
+    let opened = others.into_iter().map(|other| Ok(open::Args::of(other, None, None).read()?.snapshot()));
     let teachers = if is_own { vec![review.clone()] } else { opened.collect::<Result<_>>()? };
     let learner = with_progress("learning", |progress| Learner::taught_by(&teachers, progress))?;
     let (items, spans) = learner.learnt;

@@ -6,7 +6,7 @@ use super::{Dataset, Index, Preset, identity};
 use crate::error::{Error, Result};
 use crate::format::delimited::Dialect;
 use crate::format::{Record, json};
-use crate::model::Encoding;
+use crate::model::{Added, Encoding};
 
 /// Far above the ids of rows that may yet be appended to the file.
 const FIRST_NUMERIC_ID: usize = 1_000_000_001;
@@ -58,11 +58,11 @@ impl Dataset {
         Ok(Json::Object(row).to_string())
     }
 
-    /// The index with these added rows, each a key and a JSON object, after the file's own.
-    pub fn with_added(&self, mut index: Index, added: &[(u64, String)]) -> Result<Index> {
+    /// The index with these added rows after the file's own.
+    pub fn with_added(&self, mut index: Index, added: &[Added]) -> Result<Index> {
         index.keep_file_rows(self.joins.len());
-        for (key, object) in added {
-            let written = self.table.written(&json::object(object)?);
+        for Added { key, row, .. } in added {
+            let written = self.table.written(&json::object(row)?);
             self.index_row(&mut index, None, written.as_bytes(), || 0);
             index.keys.last_mut().into_iter().for_each(|last| *last = *key);
             index.added.push(written);

@@ -76,14 +76,18 @@ pub fn export(review: &Snapshot, request: &Request, stream: &mut dyn Write, prog
     export_rows(review, request, rows, stream, progress)
 }
 
-/// Exports exactly these rows, whatever the request's query.
+/// Exports these rows, whatever the request's query, but for any that the team disputes.
 pub fn export_rows(
     review: &Snapshot,
     request: &Request,
-    rows: Vec<Row>,
+    mut rows: Vec<Row>,
     stream: &mut dyn Write,
     progress: &Progress,
 ) -> Result<Report> {
+    if review.is_team_view() {
+        let disputed = review.disputed_rows();
+        rows.retain(|row| disputed.binary_search(row).is_err());
+    }
     if request.options.split.is_some() || request.options.card {
         return bundle::write(review, request, rows, progress);
     }

@@ -26,6 +26,7 @@ pub struct Report {
     /// Pending items that were left out although someone edited or marked them.
     pending_with_work: usize,
     unreadable_left_out: usize,
+    disputed: usize,
 }
 
 /// A table takes bad spans along as they are. The other formats say what they did with them.
@@ -67,6 +68,7 @@ impl Report {
                 .count(),
             spans_to_recheck: to_recheck.iter().sum(),
             pending_with_work: left.iter().filter(|&&row| review.verdict(row).status == Status::Pending).count(),
+            disputed: if review.is_team_view() { review.disputed_rows().len() } else { 0 },
             unreadable_left_out: review.index.unreadable.keys().filter(|row| !is_written(row)).count(),
         })
     }
@@ -95,12 +97,13 @@ impl Report {
 
         let left_out = Status::ALL.into_iter().filter_map(|status| {
             let with_work = some(self.pending_with_work, "with edits or spans").filter(|_| status == Status::Pending);
+            let disputed = if status == Status::Pending { self.disputed } else { 0 };
             Some(
-                some(self.all.of(status) - self.written.of(status), status.name())?
+                some(self.all.of(status) - self.written.of(status) - disputed, status.name())?
                     + &bracketed(Vec::from_iter(with_work)),
             )
         });
-        let left_out: Vec<String> = left_out.collect();
+        let left_out: Vec<String> = left_out.chain(some(self.disputed, "disputed")).collect();
         if !left_out.is_empty() {
             let unreadable = some(self.unreadable_left_out, "of them unreadable")
                 .map_or(String::new(), |count| format!("; {count}"));

@@ -20,8 +20,14 @@ const USUAL_COLUMNS: [&str; 3] = ["round", "model", "recipe"];
 const OPENINGS_KEPT: usize = 12;
 
 /// How often each name occurs.
-#[derive(Clone, Debug, Default, Serialize)]
-pub struct Tally(BTreeMap<String, usize>);
+#[derive(Clone, Debug, Default)]
+pub struct Tally(foldhash::HashMap<String, usize>);
+
+impl Serialize for Tally {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.commonest_first())
+    }
+}
 
 impl Tally {
     pub fn add(&mut self, name: &str, count: usize) {
@@ -37,7 +43,7 @@ impl Tally {
 
     pub fn commonest_first(&self) -> Vec<(&str, usize)> {
         let mut counts: Vec<_> = self.0.iter().map(|(name, count)| (name.as_str(), *count)).collect();
-        counts.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
+        counts.sort_unstable_by_key(|&(name, count)| (std::cmp::Reverse(count), name));
         counts
     }
 }
@@ -106,7 +112,8 @@ impl Overview {
         {
             all.findings.0.extend((count > 0).then(|| (check.to_string(), count)));
         }
-        let repeated = all.openings.commonest_first().into_iter().filter(|(_, count)| *count > 1).take(OPENINGS_KEPT);
+        all.openings.0.retain(|_, count| *count > 1);
+        let repeated = all.openings.commonest_first().into_iter().take(OPENINGS_KEPT);
         all.openings = Tally(repeated.map(|(words, count)| (words.to_owned(), count)).collect());
         all.lengths.iter_mut().for_each(|lengths| lengths.sort_unstable());
         let spread = |sorted: &[u32]| Spread {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use roaring::RoaringBitmap;
 use serde::{Deserialize, Serialize};
 
-use super::{Candidate, Fate, Identifier, Prediction, Span, Status};
+use super::{Candidate, Clock, Edition, Fate, Identifier, Prediction, Settlement, Span, Status};
 
 /// An item's number within one review. It follows the item's content, not its row.
 pub type RecordId = u32;
@@ -21,6 +21,11 @@ impl Verdict {
     pub fn new(status: Status, bulk: bool) -> Self {
         Self { status, bulk: bulk && status != Status::Pending }
     }
+
+    /// All but pending, each in bulk and then not.
+    pub fn given() -> impl Iterator<Item = Self> {
+        Status::ALL.into_iter().skip(1).flat_map(|status| [true, false].map(|bulk| Self::new(status, bulk)))
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -35,6 +40,16 @@ pub struct Rewrite {
 pub struct Audit {
     pub sample: RoaringBitmap,
     pub rest: RoaringBitmap,
+}
+
+/// An item written by hand.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Added {
+    pub key: u64,
+    /// The key of the row whose source it shares.
+    pub beside: Option<u64>,
+    /// A JSON object with empty texts.
+    pub row: String,
 }
 
 /// The labels on offer, once the reviewer has changed them.
@@ -61,8 +76,11 @@ pub enum Change {
     // The prompt is for the log; the state does not keep it.
     Candidate { id: RecordId, candidate: Arc<Candidate>, prompt: String, added: bool },
     Fate { id: RecordId, position: usize, from: Fate, to: Fate },
-    // An item written by hand: its key, and its row as a JSON object.
-    Item { key: u64, row: String, added: bool },
+    Item { item: Added, added: bool },
+    Settle { id: RecordId, from: Option<Arc<Settlement>>, to: Option<Arc<Settlement>> },
+    Sheet { edition: Edition, added: bool },
+    // The changes beside it bring the reviewer's layer up to this clock.
+    Adopt { from: Clock, to: Clock },
     Redact { identifiers: Vec<Identifier>, added: bool },
     Predict { id: RecordId, from: Option<Arc<Prediction>>, to: Option<Arc<Prediction>> },
     // A span that is not to be suggested again.
@@ -87,8 +105,36 @@ impl Change {
             Self::Redact { identifiers, added } => Self::Redact { identifiers, added: !added },
             Self::Predict { id, from, to } => Self::Predict { id, from: to, to: from },
             Self::Dismiss { id, span, added } => Self::Dismiss { id, span, added: !added },
-            Self::Item { key, row, added } => Self::Item { key, row, added: !added },
+            Self::Item { item, added } => Self::Item { item, added: !added },
+            Self::Settle { id, from, to } => Self::Settle { id, from: to, to: from },
+            Self::Sheet { edition, added } => Self::Sheet { edition, added: !added },
+            Self::Adopt { from, to } => Self::Adopt { from: to, to: from },
             Self::Fate { id, position, from, to } => Self::Fate { id, position, from: to, to: from },
+        }
+    }
+
+    /// Whether it holds for every reviewer, and not only for its author.
+    pub fn is_shared(&self) -> bool {
+        use Change::*;
+        match self {
+            Verdict { .. }
+            | Rewrite { .. }
+            | Spans { .. }
+            | Tag { .. }
+            | Comment { .. }
+            | Class { .. }
+            | Dismiss { .. }
+            | Settle { .. }
+            | Adopt { .. }
+            | Audit { .. } => false,
+            Labels { .. }
+            | OfferedClass { .. }
+            | Candidate { .. }
+            | Fate { .. }
+            | Item { .. }
+            | Redact { .. }
+            | Predict { .. }
+            | Sheet { .. } => true,
         }
     }
 
@@ -101,6 +147,7 @@ impl Change {
             | Self::Rewrite { id, .. }
             | Self::Spans { id, .. }
             | Self::Dismiss { id, .. }
+            | Self::Settle { id, .. }
             | Self::Comment { id, .. }
             | Self::Class { id, .. } => {
                 set.insert(*id);
@@ -108,6 +155,8 @@ impl Change {
             Self::Audit { .. }
             | Self::Redact { .. }
             | Self::Predict { .. }
+            | Self::Sheet { .. }
+            | Self::Adopt { .. }
             | Self::Item { .. }
             | Self::Labels { .. }
             | Self::OfferedClass { .. } => {}

@@ -1,5 +1,6 @@
 //! Plain data and its invariants: what an item is, and what a reviewer can say about one.
 
+mod answer;
 mod candidate;
 mod change;
 mod check;
@@ -8,17 +9,20 @@ mod mask;
 mod redaction;
 mod risk;
 mod schema;
+mod sheet;
 mod span;
 mod state;
 mod succession;
 
+pub use answer::{Answer, Answers, Settlement};
 pub use candidate::{Candidate, Fate};
-pub use change::{Action, Audit, Change, LabelSet, RecordId, Rewrite, Verdict};
+pub use change::{Action, Added, Audit, Change, LabelSet, RecordId, Rewrite, Verdict};
 pub use check::{Check, Finding, OwnCheck};
 pub use item::{Item, Role, Status, Text, Turn};
 pub use redaction::{Identifier, IdentifierKind, Placeholder, Redactions, without_escapes};
 pub use risk::{ChunkScale, RiskColumns, opposite_label, read_outcome, read_probability};
 pub use schema::{Comparison, Encoding, Field, Mapping, OffsetUnit, Schema, SpanColumn, SpanShape};
+pub use sheet::{Clock, Edition, Sheet, portable};
 pub use span::{Origin, Prediction, Span};
-pub use state::{Answers, State};
+pub use state::State;
 pub use succession::successors;

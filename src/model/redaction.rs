@@ -66,6 +66,13 @@ impl Redactions {
         !key.is_empty() && self.known.entry(key).or_insert((identifier.kind, next)).1 == next
     }
 
+    /// In the order that they were added.
+    pub fn identifiers(&self) -> Vec<Identifier> {
+        let mut known = Vec::from_iter(&self.known);
+        known.sort_by_key(|(_, (_, number))| number);
+        known.into_iter().map(|(text, &(kind, _))| Identifier { kind, text: text.clone() }).collect()
+    }
+
     pub fn remove(&mut self, identifier: &Identifier) {
         self.known.remove(&spelling(&identifier.text));
     }

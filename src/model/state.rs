@@ -1,61 +1,15 @@
-//! Everything a review says, as the sum of its changes.
+//! What one reviewer says, and what all share, as the sum of their changes.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use foldhash::HashMap;
 use roaring::RoaringBitmap;
 
 use super::{
-    Audit, Candidate, Change, Fate, Item, LabelSet, Prediction, RecordId, Redactions, Rewrite, Span, Status, Verdict,
+    Added, Answer, Answers, Audit, Candidate, Change, Clock, Edition, Fate, Item, LabelSet, Prediction, RecordId,
+    Redactions, Rewrite, Span, Status, Verdict,
 };
-
-/// The reviewer's layer over one item's row.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Answers {
-    pub rewrites: BTreeMap<Arc<str>, Rewrite>,
-    /// Both lists are sorted, so equal answers compare equal however they came about.
-    pub added_spans: Vec<Span>,
-    /// Spans of the file that were taken away.
-    pub removed_spans: Vec<Span>,
-    pub comment: Option<String>,
-    pub class: Option<String>,
-}
-
-impl Answers {
-    pub fn changes_spans(&self) -> bool {
-        !self.added_spans.is_empty() || !self.removed_spans.is_empty()
-    }
-
-    pub fn is_edited(&self) -> bool {
-        !self.rewrites.is_empty() || self.class.is_some()
-    }
-
-    /// Whether an export of the item differs from its row.
-    pub fn changes_row(&self) -> bool {
-        self.is_edited() || self.changes_spans()
-    }
-
-    pub fn rewrite(&self, name: &str) -> Rewrite {
-        self.rewrites.get(name).cloned().unwrap_or_default()
-    }
-
-    fn lay_over(&self, item: &mut Item) {
-        for text in &mut item.texts {
-            if let Some(rewrite) = self.rewrites.get(&text.name) {
-                text.removed = rewrite.removed;
-                text.original = rewrite.text.clone().map(|new| std::mem::replace(&mut text.text, new));
-            }
-        }
-        item.spans.retain(|span| self.removed_spans.binary_search(span).is_err());
-        item.spans.extend(self.added_spans.iter().cloned());
-        item.spans_answered |= self.changes_spans();
-        item.comment.clone_from(&self.comment);
-        if self.class.is_some() {
-            (item.class, item.reclassified) = (self.class.clone(), true);
-        }
-    }
-}
 
 /// Cancels the span out of `opposite` if it is there, and else files it in `list`.
 fn record_span(span: &Span, list: &mut Vec<Span>, opposite: &mut Vec<Span>) {
@@ -85,8 +39,11 @@ pub struct State {
     candidates: HashMap<RecordId, Vec<(Arc<Candidate>, Fate)>>,
     pub predictions: HashMap<RecordId, Arc<Prediction>>,
     dismissed: HashMap<RecordId, Vec<Span>>,
-    /// Items written by hand: a key and a JSON object each.
-    pub added: Vec<(u64, String)>,
+    /// How far this reviewer's work had come elsewhere, when it was taken over.
+    pub adopted: Clock,
+    /// The sheets that have come from other reviews.
+    pub sheets: Vec<Edition>,
+    pub added: Vec<Added>,
     pub labels: LabelSet,
     pub audit: Option<Arc<Audit>>,
     pub redactions: Redactions,
@@ -149,8 +106,12 @@ impl State {
                     self.dismissed.remove(id);
                 }
             }
-            Change::Item { key, row, added: true } => self.added.push((*key, row.clone())),
-            Change::Item { key, .. } => self.added.retain(|(other, _)| other != key),
+            Change::Item { item, added: true } => self.added.push(item.clone()),
+            Change::Item { item, .. } => self.added.retain(|other| other.key != item.key),
+            Change::Settle { id, to, .. } => self.answer(*id, |answers| answers.settlement.clone_from(to)),
+            Change::Adopt { to, .. } => self.adopted.clone_from(to),
+            Change::Sheet { edition, added: true } => self.sheets.push(edition.clone()),
+            Change::Sheet { edition, .. } => self.sheets.retain(|other| other != edition),
             Change::Audit { to, .. } => self.audit.clone_from(to),
             Change::Redact { identifiers, added: true } => {
                 identifiers.iter().for_each(|one| _ = self.redactions.add(one))
@@ -169,6 +130,26 @@ impl State {
         if *answers == Answers::default() {
             self.answers.remove(&id);
         }
+    }
+
+    pub fn set_answers(&mut self, id: RecordId, new: Answers) {
+        self.answer(id, |answers| *answers = new);
+    }
+
+    /// What is left without any verdict, tag or other answer.
+    pub fn without_answers(&self) -> Self {
+        let Self { decided, bulk, tags, answers, .. } = Self::default();
+        Self { decided, bulk, tags, answers, ..self.clone() }
+    }
+
+    pub fn answer_to(&self, id: RecordId) -> Answer {
+        static NONE: LazyLock<Arc<Answers>> = LazyLock::new(Arc::default);
+        Answer { verdict: self.verdict(id), answers: self.answers.get(&id).unwrap_or(&NONE).clone() }
+    }
+
+    pub fn with_verdict(&self, verdict: Verdict) -> RoaringBitmap {
+        let ids = self.with_status(verdict.status);
+        if verdict.bulk { ids & &self.bulk } else { ids - &self.bulk }
     }
 
     pub fn verdict(&self, id: RecordId) -> Verdict {
@@ -235,13 +216,7 @@ impl State {
 
     /// Turns an item as the file has it into the item as reviewed.
     pub fn lay_over(&self, id: RecordId, item: &mut Item) {
-        item.answered_in_file = item.spans_answered;
-        item.verdict = self.verdict(id);
         item.tags = self.tags_of(id).cloned().collect();
-        if let Some(answers) = self.answers(id) {
-            answers.lay_over(item);
-        }
-        // Accepting an item that one has read says that it has no further spans.
-        item.spans_answered |= item.verdict == Verdict::new(Status::Accepted, false);
+        self.answers(id).unwrap_or(&Answers::default()).lay_over(self.verdict(id), item);
     }
 }

@@ -14,6 +14,7 @@ pub trait Facts {
     fn row(&self) -> u32;
     fn verdict(&self) -> Verdict;
     fn is_edited(&self) -> bool;
+    fn is_disputed(&self) -> bool;
     fn is_sampled(&self) -> bool;
     fn is_changed(&self) -> bool;
     fn is_unreadable(&self) -> bool;
@@ -101,6 +102,7 @@ impl Term {
         Some(match self {
             Self::Status(status) => status.is_none_or(|status| facts.verdict().status == status),
             Self::Edited => facts.is_edited(),
+            Self::Disputed => facts.is_disputed(),
             Self::Bulk => facts.verdict().bulk,
             Self::Sampled => facts.is_sampled(),
             Self::Opening(words) => item?.opening().as_ref() == Some(words),

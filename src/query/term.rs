@@ -68,6 +68,7 @@ pub enum Term {
     /// `None` is `is:any`.
     Status(Option<Status>),
     Edited,
+    Disputed,
     Bulk,
     Sampled,
     Changed,
@@ -112,6 +113,7 @@ const IS: &[(&str, Term)] = &[
     ("flagged", Term::Status(Some(Status::Flagged))),
     ("any", Term::Status(None)),
     ("edited", Term::Edited),
+    ("disputed", Term::Disputed),
     ("bulk", Term::Bulk),
     ("sampled", Term::Sampled),
     ("changed", Term::Changed),

@@ -25,6 +25,9 @@ impl Facts for Item {
     fn has_suggestion(&self, _: Option<&Item>) -> Option<bool> {
         Some(false)
     }
+    fn is_disputed(&self) -> bool {
+        false
+    }
     fn has_candidate(&self) -> bool {
         false
     }

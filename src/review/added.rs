@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::identities::Identities;
 use super::{Review, Snapshot};
-use crate::dataset::Row;
+use crate::dataset::{Index, Row};
 use crate::error::Result;
-use crate::model::{Action, Change};
+use crate::model::{Action, Added, Change};
 use crate::store::Store;
 use crate::text::phrase::number;
 
@@ -15,11 +15,25 @@ impl Snapshot {
     pub(super) fn place_added(&mut self, store: &Store) -> Result<()> {
         let added = &self.state.added;
         let placed = &self.index.keys[self.index.places.len()..];
-        if self.index.is_complete && !placed.iter().eq(added.iter().map(|(key, _)| key)) {
+        if self.index.is_complete && !placed.iter().eq(added.iter().map(|added| &added.key)) {
             self.set_index(self.dataset.with_added((*self.index).clone(), added)?);
             self.identities = Arc::new(Identities::of(&self.index, Some(store))?);
         }
         Ok(())
+    }
+
+    /// It gets the source of the row `beside` it, as corrected.
+    pub(super) fn blank_row(&self, index: &Index, beside: Option<Row>) -> Result<String> {
+        let bytes = beside.map(|row| self.row_bytes(row)).transpose()?;
+        let mut record = bytes.as_ref().and_then(|bytes| self.dataset.decode(bytes).ok());
+        if let Some((record, item)) = record.as_mut().zip(beside.map(|row| self.item(row)).transpose()?) {
+            for cell in &mut record.cells {
+                if let Some(text) = item.text(&cell.name).filter(|text| text.is_edited()) {
+                    cell.value = cell.value.replaced(text.text.clone());
+                }
+            }
+        }
+        self.dataset.blank_row(index, record.as_ref())
     }
 }
 
@@ -28,18 +42,9 @@ impl Review {
     pub fn add_item(&mut self, beside: Option<Row>) -> Result<Row> {
         let key = fastrand::u64(..);
         self.act(|now| {
-            let bytes = beside.map(|row| now.row_bytes(row)).transpose()?;
-            let mut record = bytes.as_ref().and_then(|bytes| now.dataset.decode(bytes).ok());
-            // The new item gets the source as corrected.
-            if let Some((record, item)) = record.as_mut().zip(beside.map(|row| now.item(row)).transpose()?) {
-                for cell in &mut record.cells {
-                    item.text(&cell.name)
-                        .filter(|text| text.is_edited())
-                        .into_iter()
-                        .for_each(|text| cell.value = cell.value.replaced(text.text.clone()));
-                }
-            }
-            let change = Change::Item { key, row: now.dataset.blank_row(&now.index, record.as_ref())?, added: true };
+            let row = now.blank_row(&now.index, beside)?;
+            let item = Added { key, beside: beside.map(|row| now.index.keys[row as usize]), row };
+            let change = Change::Item { item, added: true };
             Ok(Action {
                 summary: format!("added item {}", number(now.index.len() + 1)),
                 focus: None,

@@ -3,6 +3,7 @@
 //! The place goes into the store with each change. Mere moving about writes it only to the cache,
 //! which costs no disk flush and starts no review.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use jiff::Timestamp;
@@ -25,8 +26,8 @@ pub(super) struct Bookmark {
 }
 
 impl Bookmark {
-    pub fn save(&self, store: &Store) -> Result<()> {
-        store.set_setting(BOOKMARK, self)
+    pub fn save(&self, store: &Store, reviewer: &str) -> Result<()> {
+        store.set_setting(&format!("{BOOKMARK} {reviewer}"), self)
     }
 }
 
@@ -41,14 +42,11 @@ pub struct Draft {
 }
 
 impl Review {
-    pub fn row_with_key(&self, key: u64) -> Option<Row> {
-        self.index.keys.iter().position(|other| *other == key).map(|row| row as Row)
-    }
-
     /// The row to resume at. `None` if that cannot be known until the whole file is read.
     pub fn resume_row(&self) -> Result<Option<Row>> {
-        let stored: Option<Bookmark> = self.store.as_ref().map(|store| store.setting(BOOKMARK)).transpose()?.flatten();
-        let cached: Option<Bookmark> = self.options.cache.load_bookmark(&self.options.review_path());
+        let name = format!("{BOOKMARK} {}", self.reviewer());
+        let stored: Option<Bookmark> = self.store.as_ref().map(|store| store.setting(&name)).transpose()?.flatten();
+        let cached: Option<Bookmark> = self.options.cache.load_bookmark(&self.place_name());
         let Some(bookmark) = stored.into_iter().chain(cached).max_by_key(|bookmark| bookmark.time_ns) else {
             return Ok(Some(0));
         };
@@ -69,8 +67,13 @@ impl Review {
         self.bookmark.map(|bookmark| bookmark.row).filter(|row| self.rows().contains(row))
     }
 
+    /// Each reviewer has a place of their own.
+    fn place_name(&self) -> PathBuf {
+        format!("{} {}", self.options.review_path().display(), self.reviewer()).into()
+    }
+
     pub fn cache_place(&self) {
-        self.bookmark.and_then(|bookmark| self.options.cache.save_bookmark(&self.options.review_path(), &bookmark));
+        self.bookmark.and_then(|bookmark| self.options.cache.save_bookmark(&self.place_name(), &bookmark));
     }
 
     /// Stores the place, and any change in the file's rows, if a review has been started.

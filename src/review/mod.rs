@@ -8,11 +8,13 @@ mod bookmark;
 mod bulk_rewrite;
 mod candidates;
 mod classes;
+mod disputes;
 mod everywhere;
 mod groups;
 mod history;
 mod identities;
 mod labels;
+mod merge;
 mod plan;
 mod redact;
 mod replace;
@@ -20,6 +22,7 @@ mod rewrite;
 mod select;
 mod snapshot;
 mod suggestions;
+mod team;
 mod verdicts;
 mod write;
 
@@ -32,6 +35,7 @@ pub use candidates::Arrival;
 pub use everywhere::{Excerpt, Hit};
 pub use identities::Drift;
 pub use labels::Renaming;
+pub use merge::{Offer, Taken};
 pub use plan::Plan;
 pub use redact::Redaction;
 pub use replace::Replacement;
@@ -72,6 +76,8 @@ pub struct Review {
     /// With the remembered mapping filled in.
     options: Options,
     mapping_is_stored: bool,
+    /// Marks the operations of this process, so that work which forked can be told from work which went on.
+    sitting: i64,
     bookmark: Option<bookmark::Bookmark>,
     caching: Saving,
 }
@@ -100,13 +106,15 @@ impl Review {
         options.mapping = with_paths(options.mapping, |path| std::path::absolute(path))?.over(stored.clone());
         let dataset = Dataset::open(&options.input, &options.mapping)?;
         let index = options.cache.load_index(&dataset).map_or_else(|| dataset.index_start(), Ok)?;
-        let now = Snapshot::new(dataset, index, options.mapping.chunk_scale.unwrap_or_default());
+        let now =
+            Snapshot::new(dataset, index, options.reviewer.clone(), options.mapping.chunk_scale.unwrap_or_default());
         let mut review = Self {
             now,
             store,
             mapping_is_stored: options.mapping == stored,
             options,
             bookmark: None,
+            sitting: fastrand::i64(..),
             caching: Saving::default(),
         };
         review.load(true)?;

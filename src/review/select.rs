@@ -217,7 +217,10 @@ impl Facts for RowFacts<'_> {
     }
 
     fn is_by(&self, reviewer: &str) -> bool {
-        let mut reviewers = self.review.history.by_reviewer().iter();
-        reviewers.any(|(name, ids)| name.eq_ignore_ascii_case(reviewer) && ids.contains(self.review.id(self.row)))
+        self.review.reviewers_of(self.row).any(|name| name.eq_ignore_ascii_case(reviewer))
+    }
+
+    fn is_disputed(&self) -> bool {
+        self.review.is_disputed(self.row)
     }
 }

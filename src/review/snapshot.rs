@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::groups::Runs;
 use super::history::History;
 use super::identities::{Drift, Identities};
+use super::team::Team;
 use crate::dataset::{Dataset, Index, RawRow, Row};
 use crate::error::Result;
 use crate::model::{Answers, ChunkScale, Item, RecordId, Schema, State, Status, Verdict};
@@ -19,6 +20,7 @@ pub struct Snapshot {
     pub chunk_scale: ChunkScale,
     pub(super) identities: Arc<Identities>,
     pub(super) history: Arc<History>,
+    pub(super) team: Arc<Team>,
     /// Of `index`, once asked for.
     pub(super) runs: Arc<OnceLock<Runs>>,
 }
@@ -44,7 +46,7 @@ impl Counts {
 }
 
 impl Snapshot {
-    pub(super) fn new(dataset: Dataset, index: Index, chunk_scale: ChunkScale) -> Self {
+    pub(super) fn new(dataset: Dataset, index: Index, reviewer: String, chunk_scale: ChunkScale) -> Self {
         Self {
             dataset: Arc::new(dataset),
             index: Arc::new(index),
@@ -52,6 +54,7 @@ impl Snapshot {
             chunk_scale,
             identities: Arc::default(),
             history: Arc::default(),
+            team: Arc::new(Team::new(reviewer)),
             runs: Arc::default(),
         }
     }
@@ -77,6 +80,10 @@ impl Snapshot {
         self.identities.row(id)
     }
 
+    pub fn row_with_key(&self, key: u64) -> Option<Row> {
+        self.index.keys.iter().position(|other| *other == key).map(|row| row as Row)
+    }
+
     pub fn verdict(&self, row: Row) -> Verdict {
         self.state.verdict(self.id(row))
     }
@@ -87,12 +94,6 @@ impl Snapshot {
 
     pub fn is_edited(&self, row: Row) -> bool {
         self.answers(row).is_some_and(Answers::is_edited)
-    }
-
-    /// Those who have a standing answer on the item.
-    pub fn reviewers_of(&self, row: Row) -> impl Iterator<Item = &str> {
-        let id = self.id(row);
-        self.history.by_reviewer().iter().filter(move |(_, ids)| ids.contains(id)).map(|(name, _)| name.as_str())
     }
 
     pub fn is_unreadable(&self, row: Row) -> bool {

@@ -25,9 +25,8 @@ pub struct Done {
 
 impl Snapshot {
     fn apply(&mut self, operation: &Operation) {
-        let state = Arc::make_mut(&mut self.state);
-        operation.action.changes.iter().for_each(|change| state.apply(change));
-        Arc::make_mut(&mut self.history).record(operation);
+        Arc::make_mut(&mut self.team).apply(Arc::make_mut(&mut self.state), operation);
+        Arc::make_mut(&mut self.history).record(operation, operation.reviewer == self.team.me);
     }
 
     /// Whether there was anything new.
@@ -38,7 +37,12 @@ impl Snapshot {
         }
         let last = self.history.last;
         store.operations(last + 1..=Sequence::MAX, |operation| self.apply(&operation))?;
+        let rows = self.index.len();
         self.place_added(store)?;
+        let rematch = rematch || self.index.len() != rows;
+        if rematch || self.history.last != last {
+            self.gather_team(store, rematch)?;
+        }
         Ok(rematch || self.history.last != last)
     }
 }
@@ -65,6 +69,7 @@ impl Review {
 
     /// Runs `work` under the write lock, with the store up to date on the rows, mapping and bookmark.
     pub(super) fn transaction<T>(&mut self, work: impl FnOnce(&Snapshot, &Store) -> Result<T>) -> Result<T> {
+        debug_assert!(!self.is_team_view(), "the team's view is only for reading");
         if self.options.review.is_none() && self.dataset.table.input.is_stream {
             return Err(crate::error::Error::usage("piped data has no file to keep its review beside")
                 .hint("run again with --review PATH"));
@@ -78,7 +83,7 @@ impl Review {
         let outcome = self.now.catch_up(store, false).and_then(|_| {
             self.now.identities.save(&self.now.index, store)?;
             mapping.iter().try_for_each(|mapping| store.set_setting(MAPPING, mapping))?;
-            self.bookmark.iter().try_for_each(|bookmark| bookmark.save(store))?;
+            self.bookmark.iter().try_for_each(|bookmark| bookmark.save(store, &self.now.team.me))?;
             work(&self.now, store)
         });
         let value = store.finish(outcome)?;
@@ -126,12 +131,13 @@ impl Review {
         kind: OperationKind,
         plan: impl FnOnce(&Snapshot, &Store) -> Result<Action>,
     ) -> Result<Option<Done>> {
-        let reviewer = self.options.reviewer.clone();
+        let (reviewer, sitting) = (self.options.reviewer.clone(), self.sitting);
         let appended = self.transaction(|now, store| {
             let operation = Operation {
                 sequence: now.history.last + 1,
                 time: Timestamp::now(),
                 reviewer,
+                sitting,
                 kind,
                 action: plan(now, store)?,
             };
@@ -139,17 +145,14 @@ impl Review {
         })?;
         let Some(operation) = appended else { return Ok(None) };
         self.now.apply(&operation);
-        if matches!(operation.action.changes[..], [Change::Item { .. }]) {
+        if operation.action.changes.iter().any(|change| matches!(change, Change::Item { .. })) {
             // Gives the item its row, and stores that, so it is not later taken for a change in the file.
             self.start()?;
             self.load(true)?;
+        } else if self.team_has_news(&operation) {
+            self.store.iter().try_for_each(|store| self.now.gather_team(store, false))?;
         }
         Ok(Some(Done { summary: operation.action.summary, row: operation.action.focus.and_then(|id| self.row(id)) }))
-    }
-
-    /// Who did what undo would take back, if that is someone else.
-    pub fn other_author_to_undo(&self) -> Option<&str> {
-        self.history.author_to_undo().filter(|author| *author != self.options.reviewer)
     }
 
     /// `None` if there is nothing to undo.

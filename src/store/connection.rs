@@ -9,6 +9,7 @@ use rusqlite_migration::{M, Migrations};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::blob;
 use crate::error::{Error, Result};
 
 /// `CURA`, so that another program's database is never mistaken for a review.
@@ -26,8 +27,10 @@ const MIGRATIONS: &[M] = &[M::up(
          kind TEXT NOT NULL CHECK (kind IN ('do', 'undo', 'redo', 'receive')),
          summary TEXT NOT NULL,
          focus INTEGER,
-         changes BLOB NOT NULL
-     ) STRICT;",
+         changes BLOB NOT NULL,
+         sitting INTEGER NOT NULL
+     ) STRICT;
+     CREATE TABLE sheets (id INTEGER PRIMARY KEY, body BLOB NOT NULL) STRICT;",
 )];
 
 #[derive(Debug)]
@@ -101,6 +104,12 @@ impl Store {
         damaged(&self.path, cause)
     }
 
+    /// Looks at every page of the file.
+    pub fn check_whole(&self) -> Result<()> {
+        let verdict: String = self.sql(|db| db.query_row("PRAGMA quick_check(1)", [], |row| row.get(0)))?;
+        if verdict == "ok" { Ok(()) } else { Err(self.damaged(verdict.replace('\n', " "))) }
+    }
+
     /// Starts a consistent read.
     pub fn begin_read(&self) -> Result<()> {
         self.sql(|db| db.execute_batch("BEGIN"))
@@ -130,16 +139,12 @@ impl Store {
     }
 
     pub fn set_setting(&self, name: &str, value: &impl Serialize) -> Result<()> {
-        let bytes = self.encode(value)?;
+        let bytes = blob::encode(value)?;
         self.sql(|db| db.prepare_cached("REPLACE INTO settings VALUES (?, ?)")?.execute((name, bytes)).map(drop))
     }
 
-    pub(super) fn encode(&self, value: &impl Serialize) -> Result<Vec<u8>> {
-        rmp_serde::to_vec_named(value).map_err(|error| Error::new(format!("cannot store this in the review: {error}")))
-    }
-
     pub(super) fn decode<T: DeserializeOwned>(&self, bytes: &[u8]) -> Result<T> {
-        rmp_serde::from_slice(bytes).map_err(|error| self.damaged(error))
+        blob::decode(bytes).map_err(|error| self.damaged(error))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 
-use super::Store;
+use super::{Store, blob};
 use crate::error::Result;
 use crate::model::Action;
 
@@ -28,13 +28,15 @@ pub struct Operation {
     pub sequence: Sequence,
     pub time: Timestamp,
     pub reviewer: String,
+    /// The same for all operations of one process.
+    pub sitting: i64,
     pub kind: OperationKind,
     pub action: Action,
 }
 
 impl Store {
     pub fn append(&self, operation: &Operation) -> Result<()> {
-        let Operation { sequence, time, reviewer, kind, action } = operation;
+        let Operation { sequence, time, reviewer, sitting, kind, action } = operation;
         let values = (
             sequence,
             time.as_millisecond(),
@@ -42,10 +44,11 @@ impl Store {
             kind.name(),
             &action.summary,
             action.focus,
-            self.encode(&action.changes)?,
+            blob::encode(&action.changes)?,
+            sitting,
         );
         self.sql(|db| {
-            db.prepare_cached("INSERT INTO operations VALUES (?, ?, ?, ?, ?, ?, ?)")?.execute(values).map(drop)
+            db.prepare_cached("INSERT INTO operations VALUES (?, ?, ?, ?, ?, ?, ?, ?)")?.execute(values).map(drop)
         })
     }
 
@@ -65,6 +68,7 @@ impl Store {
                     sequence: row.get(0)?,
                     time: Timestamp::from_millisecond(row.get(1)?).unwrap_or_default(),
                     reviewer: row.get(2)?,
+                    sitting: row.get(7)?,
                     kind: [OperationKind::Undo, OperationKind::Redo, OperationKind::Receive]
                         .into_iter()
                         .find(|known| known.name() == kind)

@@ -122,7 +122,7 @@ fn bulk_accept_skips_items_that_nobody_has_annotated() {
 fn undo_and_redo_are_in_the_log() {
     let sandbox = Sandbox::with_pairs();
     sandbox.run("accept pairs.csv --where tablets");
-    sandbox.run("reject pairs.csv --where is:any --reviewer second");
+    sandbox.run("reject pairs.csv --where is:any");
     sandbox.run("undo pairs.csv").says("undid: rejected 5 items");
     assert_eq!(sandbox.statuses("pairs.csv"), "pappa");
     sandbox.run("redo pairs.csv").says("redid: rejected 5 items");
@@ -134,7 +134,7 @@ fn undo_and_redo_are_in_the_log() {
     };
     assert_eq!(
         sandbox.run("log pairs.csv --json").stdout.lines().map(entry).collect::<Value>(),
-        json!([["do", "tester", 2], ["do", "second", 5], ["undo", "tester", 5], ["redo", "tester", 5]])
+        json!([["do", "tester", 2], ["do", "tester", 5], ["undo", "tester", 5], ["redo", "tester", 5]])
     );
     assert!(sandbox.run("log pairs.csv").stdout.ends_with("tester  redo: rejected 5 items in bulk\n"));
 }

@@ -19,6 +19,7 @@ mod duplicates;
 mod export;
 mod generating;
 mod llm;
+mod merging;
 mod overview;
 mod presets;
 mod properties;

@@ -41,17 +41,3 @@ fn what_is_typed_for_an_item_that_has_gone_lands_on_no_other() {
         assert_eq!(sandbox.list("pairs.csv"), before, "{keys}");
     }
 }
-
-#[test]
-fn undoing_another_reviewers_action_needs_a_yes() {
-    let sandbox = Sandbox::with_pairs();
-    sandbox.run("reject pairs.csv --where id=2 --reviewer second");
-    sandbox
-        .open("pairs.csv --reviewer first")
-        .press("u")
-        .wait_for("was second's")
-        .press("n")
-        .wait_for("nothing changed")
-        .quit();
-    assert_eq!(sandbox.statuses("pairs.csv"), "prppp");
-}

@@ -36,7 +36,8 @@ pub const DECIDING: Topic = Topic {
         command("reject-view", "R", "reject every pending item in the view", |app| decide_view(app, Status::Rejected))
             .on_whole_view()
             .bar_when(6, "reject all", is_filtered),
-        command("undo", "u", "undo", undo).bar(5, "undo"),
+        command("undo", "u", "undo your last action", |app| replay(app, Review::undo, "undid", "nothing to undo"))
+            .bar(5, "undo"),
         command("redo", "U", "redo", |app| replay(app, Review::redo, "redid", "nothing to redo")),
     ],
 };
@@ -178,14 +179,6 @@ fn confirm(app: &mut App, question: String, batch: Batch) {
             Ok(())
         }),
     });
-}
-
-fn undo(app: &mut App) -> Result<()> {
-    let run = |app: &mut App, ()| replay(app, Review::undo, "undid", "nothing to undo");
-    let Some(author) = app.review.other_author_to_undo() else { return run(app, ()) };
-    app.mode =
-        Mode::Confirm(Confirm { question: format!("The last action was {author}'s. Undo it?"), then: Box::new(run) });
-    Ok(())
 }
 
 fn replay(app: &mut App, run: fn(&mut Review) -> Result<Option<Done>>, verb: &str, otherwise: &str) -> Result<()> {

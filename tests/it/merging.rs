@@ -1,0 +1,79 @@
+use crate::support::Sandbox;
+
+const ROWS: &str = "id,instruction,solution\n1,Q1,A1\n2,Q2,A2\n3,Q3,A3\n4,Q4,A4\n";
+
+/// Runs a command as someone with a review file of their own.
+fn by(sandbox: &Sandbox, name: &str, command: &str) -> String {
+    sandbox.run(&format!("{command} --reviewer {name} --review {name}.curate")).stderr
+}
+
+fn ana_and_ben() -> Sandbox {
+    let sandbox = Sandbox::with("a.csv", ROWS);
+    let reversed = Vec::from_iter(ROWS.lines().take(1).chain(ROWS.lines().rev().take(4)));
+    sandbox.write("b.csv", reversed.join("\n"));
+    by(&sandbox, "ana", "accept a.csv --where id<3");
+    by(&sandbox, "ben", "reject b.csv --where id=2");
+    by(&sandbox, "ben", "accept b.csv --where id=3");
+    sandbox
+}
+
+const ANA: &str = "a.csv --reviewer ana --review ana.curate";
+
+#[test]
+fn answers_follow_their_rows_and_a_dispute_stays_out_of_the_export() {
+    let sandbox = ana_and_ben();
+    assert!(by(&sandbox, "ana", "merge a.csv ben.curate").contains("ben's answers to 2 items\n1 item disputed"));
+    assert_eq!((sandbox.statuses(ANA), sandbox.statuses(&format!("{ANA} --own"))), ("apap".into(), "aapp".into()));
+    let export = sandbox.run(&format!("export {ANA} --where is:any")).says("left out 1 disputed");
+    assert_eq!(export.stdout, "id,instruction,solution\n1,Q1,A1\n3,Q3,A3\n4,Q4,A4\n");
+}
+
+#[test]
+fn a_merge_can_be_repeated_and_undone() {
+    let sandbox = ana_and_ben();
+    by(&sandbox, "ana", "merge a.csv ben.curate");
+    assert!(by(&sandbox, "ana", "merge a.csv ben.curate ana.curate").contains("nothing new"));
+    by(&sandbox, "ben", "reset b.csv --where id=2");
+    by(&sandbox, "ana", "merge a.csv ben.curate");
+    assert_eq!(sandbox.statuses(ANA), "aaap");
+    for statuses in ["apap", "aapp"] {
+        by(&sandbox, "ana", "undo a.csv");
+        assert_eq!(sandbox.statuses(ANA), statuses);
+    }
+}
+
+#[test]
+fn undo_takes_back_only_ones_own() {
+    let sandbox = Sandbox::with("a.csv", ROWS);
+    sandbox.run("accept a.csv --where id=1 --reviewer ana");
+    sandbox.run("reject a.csv --where id=2 --reviewer ben");
+    sandbox.run("undo a.csv --reviewer ana").says("undid: accepted");
+    sandbox.run("undo a.csv --reviewer ana").says("nothing to undo");
+    assert_eq!(sandbox.statuses("a.csv"), "prpp");
+}
+
+#[test]
+fn later_work_under_my_name_becomes_mine_and_forked_work_is_kept_apart() {
+    let sandbox = ana_and_ben();
+    sandbox.run("merge a.csv ana.curate --reviewer ana");
+    assert_eq!(sandbox.statuses("a.csv --reviewer ana --own"), "aapp");
+    sandbox.run("reject a.csv --where id=4 --reviewer ana");
+    by(&sandbox, "ana", "accept a.csv --where id=4");
+    sandbox.run("merge a.csv ana.curate --reviewer ana").says("1 item disputed");
+}
+
+#[test]
+fn a_review_that_does_not_fit_is_refused_and_nothing_changes() {
+    let sandbox = ana_and_ben();
+    sandbox.write("other.csv", "instruction,solution\nx,y\n");
+    sandbox.run("accept other.csv --where is:any");
+    let whole = std::fs::read(sandbox.path("ben.curate")).unwrap();
+    sandbox.write("cut.curate", &whole[..whole.len() / 2]);
+    sandbox.write("newer.curate", [&whole[..60], &[0, 0, 0, 99], &whole[64..]].concat());
+    for (file, reason) in
+        [("other.csv.curate", "another dataset"), ("cut.curate", "damaged"), ("newer.curate", "newer")]
+    {
+        sandbox.try_run(&format!("merge a.csv ben.curate {file}")).exits(1).says(reason);
+    }
+    assert!(!sandbox.path("a.csv.curate").exists());
+}
