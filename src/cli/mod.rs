@@ -6,10 +6,12 @@ mod checking;
 mod config;
 mod console;
 mod decide;
+mod demo;
 mod export;
 mod generate;
 mod history;
 mod list;
+mod manual;
 mod merge;
 mod model;
 mod new;
@@ -36,7 +38,7 @@ use crate::model::Status;
 
 /// Curate and annotate training samples in the terminal.
 ///
-/// `curate FILE` opens the reviewer. Decisions are saved as you make them, in FILE.curate; FILE itself is never changed.
+/// `curate FILE` opens the reviewer. Decisions are saved as you make them, in FILE.curate; FILE itself is never changed. `curate demo` opens a sample.
 #[derive(Parser)]
 #[command(
     name = "curate",
@@ -56,6 +58,8 @@ pub struct Cli {
 #[derive(Subcommand)]
 #[command(defer = true)]
 enum Command {
+    /// Write sample datasets to a folder, and open one
+    Demo(demo::Args),
     /// Start an empty dataset, to be written by hand in the reviewer
     New(open::Args),
     /// Show what was detected, the progress and the distributions
@@ -100,6 +104,10 @@ enum Command {
     Merge(merge::Args),
     /// Score a model's spans against the review's
     Score(score::Args),
+    /// Print a completion script for your shell
+    Completions(manual::CompletionsArgs),
+    /// Print the man page
+    Man(manual::ManArgs),
 }
 
 impl Cli {
@@ -107,6 +115,9 @@ impl Cli {
         config::Config::get()?;
         match self.command {
             None => review::run(self.review),
+            Some(Command::Demo(args)) => demo::run(args),
+            Some(Command::Completions(args)) => manual::completions(args),
+            Some(Command::Man(args)) => manual::man(args),
             Some(Command::New(args)) => new::run(args),
             Some(Command::Stats(args)) => stats::run(args),
             Some(Command::List(args)) => list::run(args),

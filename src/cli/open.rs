@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::checking::CheckArgs;
-use super::config::Config;
+use super::config::{Config, variable};
 use super::console::{say, while_busy, with_progress};
 use crate::dataset::{Cache, Row};
 use crate::error::{Error, Result};
@@ -124,7 +124,13 @@ impl Where {
 impl Args {
     /// For a file that a command reads besides its own.
     pub fn of(file: PathBuf, text: Option<String>, encoding: Option<String>) -> Self {
-        Self { file: Some(file), text: Vec::from_iter(text), encoding, ..Self::default() }
+        Self {
+            file: Some(file),
+            text: Vec::from_iter(text),
+            encoding,
+            reviewer: variable("CURATE_REVIEWER"),
+            ..Self::default()
+        }
     }
 
     pub fn options(self) -> Options {

@@ -1,6 +1,7 @@
 //! `curate FILE`
 
 use std::io::{self, IsTerminal};
+use std::path::PathBuf;
 
 use super::checking::CheckArgs;
 use super::config::{Config, variable};
@@ -10,7 +11,7 @@ use super::open;
 use crate::error::{Error, Result};
 use crate::tui::{self, Colours, Settings, Theme};
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 #[group(skip)]
 pub struct Args {
     #[command(flatten)]
@@ -22,6 +23,18 @@ pub struct Args {
     model: ModelArgs,
     #[command(flatten)]
     checks: CheckArgs,
+}
+
+impl Args {
+    /// As `curate FILE` with no flags.
+    pub fn of(file: PathBuf) -> Self {
+        Self { open: open::Args::of(file, None, None), theme: variable("CURATE_THEME"), ..Self::default() }
+    }
+}
+
+/// With data on standard input, keys are read from the terminal itself.
+pub fn has_terminal(is_piped: bool) -> bool {
+    io::stdout().is_terminal() && (io::stdin().is_terminal() || is_piped) && variable("TERM").as_deref() != Some("dumb")
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -41,9 +54,7 @@ pub fn run(args: Args) -> Result<()> {
         home: std::env::home_dir(),
         model: args.model.setup()?,
     };
-    // With data on standard input, keys are read from the terminal itself.
-    let has_keys = io::stdin().is_terminal() || review.dataset.table.input.is_stream;
-    if !io::stdout().is_terminal() || !has_keys || variable("TERM").as_deref() == Some("dumb") {
+    if !has_terminal(review.dataset.table.input.is_stream) {
         return Err(Error::new("the reviewer needs a terminal")
             .hint("over SSH, use ssh -t; in a script, use curate stats, list, accept or export"));
     }

@@ -15,6 +15,7 @@ mod chunks;
 mod classes;
 mod commands;
 mod containers;
+mod demo;
 mod duplicates;
 mod export;
 mod generating;
