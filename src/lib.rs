@@ -30,6 +30,8 @@ pub mod suggest;
 pub mod export;
 pub mod metrics;
 
+pub mod team;
+
 pub mod generate;
 
 pub mod regenerate;

@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::console::{say, while_busy};
+use super::console::{say, while_busy, with_progress};
 use super::open;
-use crate::error::Result;
-use crate::review::{Offer, Snapshot, Taken};
+use crate::error::{Error, Result};
+use crate::review::{Offer, Review, Snapshot, Taken};
+use crate::team::{Reading, Source, open_copy};
 use crate::text::phrase::{counted, number};
 
 #[derive(clap::Args)]
@@ -13,23 +14,101 @@ use crate::text::phrase::{counted, number};
 pub struct Args {
     #[command(flatten)]
     open: open::Args,
-    /// Other people's review files
-    #[arg(required = true, value_name = "REVIEW")]
+    /// Other people's review files, or their annotated copies of the data; NAME=COPY says whose a copy is
+    #[arg(required = true, value_name = "REVIEW|COPY")]
     reviews: Vec<PathBuf>,
+    /// Do not count FILE's own spans and classes as a reviewer's, as when a model made them
+    #[arg(long)]
+    only_copies: bool,
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let mut review = args.open.open()?;
+    let review = args.open.open()?;
     // Everything is read first, so that one bad file changes nothing.
+    let (reviews, mut sources): (Vec<_>, Vec<_>) =
+        args.reviews.iter().map(|one| Source::parse(one)).partition(Source::is_review);
     let mut all = Offer::default();
-    for path in &args.reviews {
+    for Source { path, given_name, .. } in &reviews {
+        if given_name.is_some() {
+            return Err(Error::usage(format!("{} names its own reviewers", path.display())).hint("leave out NAME="));
+        }
         let Offer { sheets, redacted } = while_busy("reading", || review.offer_in(path))?;
         all.sheets.extend(sheets);
         all.redacted.extend(redacted);
     }
+    let file = Source::at(review.dataset.path());
+    let named_file = sources.extract_if(.., |source| source.is_same(&file)).last();
+    let mut copies: Vec<(&Source, Review)> = Vec::new();
+    for source in &sources {
+        if copies.iter().all(|(other, _)| !other.is_same(source)) {
+            copies.push((source, with_progress("reading", |progress| open_copy(&review, &source.path, progress))?));
+        }
+    }
+    let mut review = with_classes_of(copies.iter().map(|(_, copy)| copy), review)?;
+    let everyone = [&sources[..], std::slice::from_ref(named_file.as_ref().unwrap_or(&file))].concat();
+    let (mut remarks, mut file_counts) = (Vec::new(), named_file.is_some());
+    for (source, copy) in &copies {
+        let is_annotated = add_copy(&review, source, source.name(&review, &everyone), copy, &mut all, &mut remarks)?;
+        file_counts |= is_annotated && !args.only_copies;
+    }
+    if file_counts {
+        let file = named_file.unwrap_or(file);
+        let Reading { sheet, .. } = with_progress("reading", |progress| Reading::of_file(&review, progress))?;
+        if sheet.keys().next().is_some() {
+            let name = file.name(&review, &everyone);
+            remarks.push(format!("the annotations in {} itself count as {name}'s", file.path.display()));
+            all.sheets.push(file.signed(sheet, name, &review)?);
+        }
+    }
     let taken = while_busy("merging", || review.merge(&all))?;
+    remarks.into_iter().for_each(say);
     report(&review, &taken);
-    Ok(())
+    copies.iter().try_for_each(|(_, copy)| open::check_readable(copy))
+}
+
+/// Whether the copy has annotations of its own, beside any review.
+fn add_copy(
+    review: &Review,
+    source: &Source,
+    name: String,
+    copy: &Review,
+    all: &mut Offer,
+    remarks: &mut Vec<String>,
+) -> Result<bool> {
+    let owners = match &copy.local_members()[..] {
+        [] => vec![(name, None)],
+        [(_, layer)] => vec![(name, Some(*layer))],
+        several => several.iter().map(|(member, layer)| (format!("{name}/{member}"), Some(*layer))).collect(),
+    };
+    let mut is_annotated = false;
+    for (name, layer) in owners {
+        let reading = with_progress("matching", |progress| Reading::of_copy(review, copy, layer, progress))?;
+        let unmatched = format!("with no match in {}", review.dataset.table.input.name());
+        for (count, why) in [(reading.unmatched, &*unmatched), (reading.unanswered, "with no answer")] {
+            remarks.extend(
+                (count > 0).then(|| format!("{}: left out {} {why}", source.path.display(), counted(count, "item"))),
+            );
+        }
+        is_annotated |= !reading.is_review;
+        let is_empty = reading.sheet.keys().next().is_none();
+        // One that says nothing makes no reviewer, but does replace what it said before.
+        if !is_empty || review.members().any(|(member, _)| member == name) {
+            all.sheets.push(source.signed(reading.sheet, name, review)?);
+        }
+    }
+    all.redacted.extend(copy.state.redactions.identifiers());
+    Ok(is_annotated)
+}
+
+/// A file of bare texts gains the class column that its copies have.
+fn with_classes_of<'c>(copies: impl Iterator<Item = &'c Review>, review: Review) -> Result<Review> {
+    let mut options = review.options().clone();
+    let classes = std::collections::BTreeSet::from_iter(copies.flat_map(|copy| copy.classes()));
+    if review.schema().class.is_some() || classes.is_empty() {
+        return Ok(review);
+    }
+    options.mapping.classes = classes.into_iter().collect();
+    open::read_whole(open::start(options)?)
 }
 
 /// Says what was new, and where that leaves the team.

@@ -1,5 +1,6 @@
 //! The command line. Only this module reads the environment and the home folder.
 
+mod agreement;
 mod audit;
 mod check;
 mod checking;
@@ -102,6 +103,8 @@ enum Command {
     Suggest(Box<suggest::Args>),
     /// Bring in other people's answers
     Merge(merge::Args),
+    /// Measure how far the reviewers agree: kappa, alpha and span F1
+    Agreement(agreement::Args),
     /// Score a model's spans against the review's
     Score(score::Args),
     /// Print a completion script for your shell
@@ -138,6 +141,7 @@ impl Cli {
             Some(Command::Log(args)) => history::log(args),
             Some(Command::Export(args)) => export::run(args),
             Some(Command::Suggest(args)) => suggest::run(*args),
+            Some(Command::Agreement(args)) => agreement::run(args),
             Some(Command::Merge(args)) => merge::run(args),
             Some(Command::Score(args)) => score::run(args),
         }

@@ -17,9 +17,17 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let filter = Where::required(args.query)?;
+    let filter = Where::required(args.query.clone())?;
     let mut review = args.open.open()?;
-    let rows = filter.rows(&review, &Status::ALL)?;
+    let mut rows = filter.rows(&review, &Status::ALL)?;
+    if review.others().next().is_some() {
+        // The query may fit only what the team's export would hold.
+        let mut team = open::start(review.options().clone())?;
+        with_progress("reading", |progress| team.finish_reading(progress))?;
+        rows.extend(Where::required(args.query)?.rows(&team.into_team_view(), &Status::ALL)?);
+        rows.sort_unstable();
+        rows.dedup();
+    }
     let plan = with_progress("redacting", |progress| review.plan_redaction(&rows, identifiers, progress))?;
     match review.redact(&plan)? {
         Some(done) => {

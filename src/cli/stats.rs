@@ -44,13 +44,22 @@ pub fn run(args: Args) -> Result<()> {
         with_progress("counting", |progress| Overview::of(&review, checker.as_ref(), &rows, &args.by, progress))?;
     let found = with_progress("counting", |progress| FeaturesFound::of(&review, &rows, progress))?;
     let risk = RiskScore::of(&review, &rows);
+    let reviewers = review.answered_by_each(&rows);
+    let disputed = review.disputed_rows().iter().filter(|row| rows.binary_search(row).is_ok()).count();
     if args.json {
         let mut all = as_json(&review, &overview, found);
+        all["disputed"] = json!(disputed);
+        all["reviewers"] = reviewers.iter().map(|(name, items)| json!({"name": name, "answered": items})).collect();
         risk.iter().for_each(|risk| all["risk"] = risk.json());
         print_json(&all)?
     } else {
         let risk = risk.iter().flat_map(|risk| std::iter::once(String::new()).chain(super::risk::as_text(risk)));
-        print_lines(as_text(&review, &overview, found).into_iter().chain(risk).collect::<Vec<_>>())?
+        print_lines(
+            as_text(&review, &overview, found, team_text(&reviewers, disputed))
+                .into_iter()
+                .chain(risk)
+                .collect::<Vec<_>>(),
+        )?
     }
     open::check_readable(&review)
 }
@@ -71,7 +80,18 @@ fn as_json(review: &Review, overview: &Overview, found: Option<FeaturesFound>) -
     all
 }
 
-fn as_text(review: &Review, overview: &Overview, found: Option<FeaturesFound>) -> Vec<String> {
+/// Nothing, for someone who works alone.
+fn team_text(reviewers: &[(&str, usize)], disputed: usize) -> Vec<(&'static str, String)> {
+    let each = reviewers.iter().map(|(name, items)| ("reviewer", format!("{name} answered {}", number(*items))));
+    each.chain([("disputed", number(disputed))]).filter(|_| reviewers.len() > 1).collect()
+}
+
+fn as_text(
+    review: &Review,
+    overview: &Overview,
+    found: Option<FeaturesFound>,
+    team: Vec<(&str, String)>,
+) -> Vec<String> {
     let (dataset, schema) = (&review.dataset, review.schema());
     let line = |name: &str, value: String| format!("{name:<12}{value}");
     let mut lines = vec![line(
@@ -95,6 +115,7 @@ fn as_text(review: &Review, overview: &Overview, found: Option<FeaturesFound>) -
         lines.push(line("found", format!("{:.1}% of features, the mean of {over}{unfinished}", mean * 100.0)));
     }
 
+    lines.extend(team.into_iter().map(|(name, value)| line(name, value)));
     lines.extend(overview.pace.map(|pace| line("pace", pace.describe())));
     lines.extend(review.audit_progress().map(|audit| line("audit", audit.describe())));
     for chart in overview.charts() {

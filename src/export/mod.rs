@@ -24,6 +24,7 @@ pub use format::Format;
 pub use layout::{TokenOptions, Unfit};
 pub use options::{Direction, Options};
 pub use report::Report;
+pub use review_columns::ReviewColumns;
 
 use crate::checks::Checker;
 use crate::dataset::Row;
@@ -33,7 +34,6 @@ use crate::query::Query;
 use crate::review::Snapshot;
 use destination::{Guard, Staged};
 use layout::Rendered;
-use review_columns::ReviewColumns;
 
 #[derive(Clone)]
 pub struct Request {

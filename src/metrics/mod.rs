@@ -17,4 +17,4 @@ pub use pace::Pace;
 pub use plot::{Line, Stroke};
 pub use risk_score::RiskScore;
 pub use sort::Sort;
-pub use span_score::{LabelScores, LeftOut, Matches, Scores, SpanScore};
+pub use span_score::{LabelScores, LeftOut, Matches, Scores, SpanScore, compare as compare_spans};

@@ -219,7 +219,7 @@ impl<'s> Marks<'s> {
     }
 }
 
-fn compare(item: &Item, predicted: &Predicted) -> Vec<LabelScores> {
+pub fn compare(item: &Item, predicted: &Predicted) -> Vec<LabelScores> {
     let mut labels: BTreeMap<&str, (Marks, Marks)> = BTreeMap::new();
     item.kept_spans().for_each(|span| labels.entry(&span.label).or_default().0.add(span, predicted.is_fragments));
     predicted.spans.iter().for_each(|span| labels.entry(&span.label).or_default().1.add(span, predicted.is_fragments));

@@ -175,6 +175,7 @@ impl Review {
                 store.remove_sheet(old)?;
                 changes.push(Change::Sheet { edition: old.clone(), added: false });
             }
+            changes.extend(now.offering(&news));
             let mut redactions = now.state.redactions.clone();
             let identifiers = Vec::from_iter(offer.redacted.iter().filter(|one| redactions.add(one)).cloned());
             changes.extend((!identifiers.is_empty()).then_some(Change::Redact { identifiers, added: true }));

@@ -15,6 +15,7 @@ mod history;
 mod identities;
 mod labels;
 mod merge;
+mod merged;
 mod plan;
 mod redact;
 mod replace;

@@ -72,12 +72,15 @@ impl Snapshot {
         progress: &Progress,
     ) -> Result<Redaction> {
         let found = self.map_items(rows, progress, |row, item| {
-            find(&item)
-                .into_iter()
-                .filter(|found| self.redacted(&found.text) == found.text)
-                .map(move |found| (row, found))
+            // The team's export holds the others' edits and comments too.
+            let found = self.versions_by_others(row).map(|others| {
+                let all = others.iter().chain([&item]).flat_map(find);
+                Vec::from_iter(all.filter(|found| self.redacted(&found.text) == found.text).map(|found| (row, found)))
+            });
+            (!found.as_ref().is_ok_and(Vec::is_empty)).then_some(found)
         })?;
-        let (mut asked, identifiers): (Vec<Row>, _) = found.into_iter().unzip();
+        let found: Vec<_> = found.into_iter().collect::<Result<_>>()?;
+        let (mut asked, identifiers): (Vec<Row>, _) = found.into_iter().flatten().unzip();
         asked.dedup();
         self.redaction_of(identifiers, asked, progress)
     }

@@ -7,6 +7,7 @@
 
 mod support;
 
+mod agreement;
 mod bad_input;
 mod bad_spans;
 mod changed_input;
@@ -15,6 +16,7 @@ mod chunks;
 mod classes;
 mod commands;
 mod containers;
+mod copies;
 mod demo;
 mod duplicates;
 mod export;

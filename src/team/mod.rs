@@ -1,0 +1,12 @@
+//! Working as a team: annotated copies and agreement.
+
+mod agreement;
+mod copy;
+mod difference;
+mod matching;
+mod ratings;
+mod source;
+
+pub use agreement::{Agreement, Mean, Question, SpanAgreement};
+pub use copy::{Reading, open_copy};
+pub use source::Source;
