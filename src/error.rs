@@ -62,9 +62,13 @@ impl Error {
 
     /// A mistake in a TOML file, with its line.
     pub fn toml(name: &str, source: &str, error: &toml::de::Error) -> Self {
-        let line =
-            1 + source.bytes().take(error.span().map_or(0, |span| span.start)).filter(|&byte| byte == b'\n').count();
-        Self::new(error.message().trim()).at(format!("{name}, line {line}")).hint("correct that line and try again")
+        let at = error.span().map_or(0, |span| span.start);
+        Self::new(error.message().trim()).at_byte(name, source, at).hint("correct that line and try again")
+    }
+
+    /// Places the error on the line of a file that holds this byte.
+    pub fn at_byte(self, name: &str, source: &str, at: usize) -> Self {
+        self.at(format!("{name}, line {}", 1 + source.bytes().take(at).filter(|&byte| byte == b'\n').count()))
     }
 
     /// Message and hint on one line, for a status bar or an item.

@@ -7,20 +7,29 @@ use std::sync::LazyLock;
 use std::{fs, io};
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use toml::Spanned;
 
 use crate::error::{Error, Result, nearest_name};
 use crate::llm::{Address, Api};
+use crate::tui::{Colours, Keymap, Theme};
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Config {
-    pub theme: Option<String>,
+    theme: Option<Spanned<String>>,
     pub reviewer: Option<String>,
     default_profile: Option<Spanned<String>>,
     profiles: BTreeMap<String, Profile>,
+    /// Read apart, as [`Config::keymap`].
+    #[serde(rename = "keys")]
+    _keys: BTreeMap<String, IgnoredAny>,
+    #[serde(skip)]
+    pub keymap: Keymap,
     #[serde(skip)]
     path: PathBuf,
+    #[serde(skip)]
+    source: String,
 }
 
 #[derive(Debug, Deserialize)]
@@ -88,15 +97,25 @@ impl Config {
                 false => mistake,
             }
         })?;
-        config.path = path.to_owned();
+        (config.path, config.source, config.keymap) =
+            (path.to_owned(), source.to_owned(), Keymap::parse(&name, source)?);
         if let Some(default) = &config.default_profile {
-            let line = 1 + source[..default.span().start].matches('\n').count();
-            config.profile(default.get_ref()).map_err(|error| error.at(format!("{name}, line {line}")))?;
-        }
-        if let Some(file) = config.theme.as_mut().filter(|theme| theme.ends_with(".toml")) {
-            *file = path.with_file_name("").join(&file).display().to_string();
+            config.profile(default.get_ref()).map_err(|error| config.about(default, error))?;
         }
         Ok(config)
+    }
+
+    fn about(&self, setting: &Spanned<String>, error: Error) -> Error {
+        error.at_byte(&self.path.display().to_string(), &self.source, setting.span().start)
+    }
+
+    /// A file is named relative to the config's folder.
+    pub fn theme(&self, colours: Colours) -> Option<Result<Theme>> {
+        let setting = self.theme.as_ref()?;
+        let name = setting.get_ref();
+        let name =
+            if Theme::is_file(name) { &self.path.with_file_name("").join(name).display().to_string() } else { name };
+        Some(Theme::load(name, colours).map_err(|error| self.about(setting, error)))
     }
 
     pub fn profile(&self, name: &str) -> Result<&Profile> {

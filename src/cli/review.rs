@@ -16,7 +16,7 @@ use crate::tui::{self, Colours, Settings, Theme};
 pub struct Args {
     #[command(flatten)]
     open: open::Args,
-    /// default, dark, light, or a TOML file of your own
+    /// default, dark, light, high-contrast, colour-blind, terminal, or a TOML file of your own
     #[arg(long, value_name = "NAME|FILE.toml", env = "CURATE_THEME", help_heading = "Review")]
     theme: Option<String>,
     #[command(flatten)]
@@ -45,10 +45,16 @@ pub fn run(args: Args) -> Result<()> {
     };
     let fallback_editor = if cfg!(windows) { "notepad" } else { "vi" };
     let editor = variable("VISUAL").or_else(|| variable("EDITOR")).unwrap_or_else(|| fallback_editor.into());
-    let theme = args.theme.as_deref().or(Config::get()?.theme.as_deref()).unwrap_or("default");
+    let config = Config::get()?;
+    let has_few_colours =
+        variable("TERM").is_some_and(|term| term == "linux" || term.starts_with("vt") || term.ends_with("-16color"));
+    let usual = || Theme::load(if has_few_colours { "terminal" } else { "default" }, colours);
+    let theme =
+        args.theme.map(|name| Theme::load(&name, colours)).or_else(|| config.theme(colours)).unwrap_or_else(usual)?;
     let review = open::start(args.open.options())?;
     let settings = Settings {
-        theme: Theme::load(theme, colours)?,
+        theme,
+        keys: config.keymap.clone(),
         editor,
         checker: args.checks.checker(&review)?,
         home: std::env::home_dir(),

@@ -89,6 +89,7 @@ pub type Work = Box<dyn FnOnce(&mut App) -> Result<()>>;
 pub enum Effect {
     Quit(Result<()>),
     Suspend,
+    Copy(String),
     /// Runs with the terminal given back, for another program to use.
     Outside(Work),
 }

@@ -29,6 +29,19 @@ pub enum Context {
     Columns,
 }
 
+impl Context {
+    /// As the config file names it.
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+
+    /// Whether a key that types a character may be text here.
+    pub fn takes_text(self) -> bool {
+        use Context::*;
+        matches!(self, Anywhere | Typing | Editor | Filter | Prompt | Note | Picker)
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Command {
     pub name: &'static str,
@@ -83,29 +96,20 @@ impl Command {
         Self { needs_whole_view: true, ..self }
     }
 
-    pub fn keys(&self) -> impl Iterator<Item = Key> + use<> {
+    /// Before the user's own [`Keymap`](super::Keymap).
+    pub fn usual_keys(&self) -> impl Iterator<Item = Key> + use<> {
         self.keys.split_whitespace().filter_map(Key::named)
     }
 
-    /// The keys as the help shows them. A run of digits is `1…9`.
-    pub fn shown_keys(&self) -> Vec<String> {
-        match self.keys().map(|key| key.to_string()).collect::<Vec<_>>() {
-            keys if keys.len() == 9 => vec![format!("{}…{}", keys[0], keys[8])],
-            keys => keys,
-        }
+    pub fn takes_digit(&self) -> bool {
+        self.keys.starts_with("1 2 3")
     }
 }
 
 /// The commands of these contexts, the first context's first.
-pub fn available(contexts: &[Context]) -> impl Iterator<Item = &'static Command> {
-    contexts
-        .iter()
-        .flat_map(|&context| TOPICS.iter().filter(move |topic| topic.context == context))
-        .flat_map(|topic| topic.commands)
-}
-
-pub fn bound_to(key: Key, contexts: &[Context]) -> Option<&'static Command> {
-    available(contexts).find(|command| command.keys().any(|bound| bound == key))
+pub fn available(contexts: &[Context]) -> impl Iterator<Item = (Context, &'static Command)> {
+    let topics = contexts.iter().flat_map(|&context| TOPICS.iter().filter(move |topic| topic.context == context));
+    topics.flat_map(|topic| topic.commands.iter().map(|command| (topic.context, command)))
 }
 
 /// Every key, as Markdown tables.
@@ -113,9 +117,11 @@ pub fn bound_to(key: Key, contexts: &[Context]) -> Option<&'static Command> {
 pub fn key_reference() -> String {
     let mut page = String::new();
     for topic in TOPICS {
-        page += &format!("\n## {}\n\n| Key | Command | What it does |\n|---|---|---|\n", topic.title);
+        let table = if topic.context == Context::Browse { String::new() } else { format!(".{}", topic.context.name()) };
+        page += &format!("\n## {}\n\n| Key | In `[keys{table}]` | What it does |\n|---|---|---|\n", topic.title);
         for command in topic.commands {
-            let keys: Vec<String> = command.shown_keys().iter().map(|key| format!("`{key}`")).collect();
+            let keys: Vec<String> =
+                super::Keymap::default().shown(topic.context, command).iter().map(|key| format!("`{key}`")).collect();
             page += &format!("| {} | `{}` | {} |\n", keys.join(" "), command.name, command.about);
         }
     }
@@ -127,14 +133,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_key_has_a_valid_name_and_one_meaning() {
-        for topic in TOPICS {
-            for command in topic.commands {
-                assert_eq!(command.keys().count(), command.keys.split_whitespace().count(), "{}", command.name);
-                for key in command.keys() {
-                    assert_eq!(bound_to(key, &[topic.context]).map(|first| first.name), Some(command.name), "{key}");
-                }
-            }
+    fn every_key_and_name_has_one_meaning() {
+        for (context, command) in TOPICS.iter().flat_map(|topic| topic.commands.iter().map(|one| (topic.context, one)))
+        {
+            assert_eq!(command.usual_keys().count(), command.keys.split_whitespace().count(), "{}", command.name);
+            let is_rival = |other: &Command| {
+                other.name == command.name || other.usual_keys().any(|key| command.usual_keys().any(|own| own == key))
+            };
+            assert_eq!(available(&[context]).filter(|(_, other)| is_rival(other)).count(), 1, "{}", command.name);
         }
     }
 }

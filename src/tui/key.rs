@@ -1,4 +1,4 @@
-//! Keys by name: `j`, `G`, `enter`, `ctrl-s`.
+//! Keys by name: `j`, `G`, `enter`, `f2`, `ctrl-s`.
 
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
@@ -42,7 +42,10 @@ impl Key {
             _ => (KeyModifiers::NONE, name),
         };
         let special = NAMED.iter().find(|(_, known, _)| *known == name).map(|(code, ..)| *code);
-        Some(Self { code: special.or_else(|| name.parse().ok().map(KeyCode::Char))?, modifiers })
+        let function =
+            name.strip_prefix('f').and_then(|number| number.parse().ok()).filter(|number| (1..=24).contains(number));
+        let code = special.or(function.map(KeyCode::F)).or_else(|| name.parse().ok().map(KeyCode::Char))?;
+        Some(Self { code, modifiers })
     }
 
     /// The character that this key types. Windows reports AltGr as Ctrl and Alt together.

@@ -11,6 +11,7 @@ mod footer;
 mod hints;
 mod jobs;
 mod key;
+mod keymap;
 mod list;
 mod mouse;
 mod page;
@@ -29,6 +30,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 
 #[cfg(test)]
 pub use command::key_reference;
+pub use keymap::Keymap;
 pub use theme::{Colours, Theme};
 
 use crate::error::Result;
@@ -40,6 +42,7 @@ use terminal::Terminal;
 #[derive(Clone, Default)]
 pub struct Settings {
     pub theme: Theme,
+    pub keys: Keymap,
     /// The command line of the user's own editor.
     pub editor: String,
     pub home: Option<PathBuf>,
@@ -76,6 +79,7 @@ fn event_loop(app: &mut App, terminal: &mut Terminal, events: &Receiver<Event>, 
         while let Some(effect) = app.effect.take() {
             match effect {
                 Effect::Quit(outcome) => return outcome,
+                Effect::Copy(text) => terminal::copy(&text)?,
                 Effect::Suspend => terminal.step_aside(terminal::stop_process)?,
                 Effect::Outside(work) => {
                     let outcome = terminal.step_aside(|| work(app))?;

@@ -2,6 +2,7 @@
 
 use std::io::{self, BufWriter, Stdout};
 
+use crossterm::clipboard::CopyToClipboard;
 use crossterm::event::{DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture};
 use crossterm::terminal::{
     Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen, disable_raw_mode, enable_raw_mode,
@@ -71,6 +72,11 @@ fn take_over() -> io::Result<()> {
 fn give_back() {
     execute!(io::stdout(), DisableMouseCapture, DisableBracketedPaste, LeaveAlternateScreen, cursor::Show).ok();
     disable_raw_mode().ok();
+}
+
+/// The terminal does the copying (OSC 52), so it works over SSH.
+pub fn copy(text: &str) -> io::Result<()> {
+    execute!(io::stdout(), CopyToClipboard::to_clipboard_from(text))
 }
 
 /// What Ctrl+Z does outside raw mode.

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use ratatui::style::{Color, Modifier, Style};
 use serde::Deserialize;
+use toml::Spanned;
 
 use crate::error::{Error, Result, nearest_name};
 use crate::model::Status;
@@ -13,6 +14,9 @@ const BUILT_IN: &[(&str, &str)] = &[
     ("default", include_str!("../../themes/default.toml")),
     ("dark", include_str!("../../themes/dark.toml")),
     ("light", include_str!("../../themes/light.toml")),
+    ("high-contrast", include_str!("../../themes/high-contrast.toml")),
+    ("colour-blind", include_str!("../../themes/colour-blind.toml")),
+    ("terminal", include_str!("../../themes/terminal.toml")),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,9 +29,9 @@ pub enum Colours {
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct ThemeFile {
-    inherits: Option<String>,
+    inherits: Option<Spanned<String>>,
     labels: Vec<Look>,
-    styles: BTreeMap<String, Look>,
+    styles: BTreeMap<Spanned<String>, Look>,
 }
 
 #[derive(Clone, Copy, Default, Deserialize)]
@@ -126,25 +130,29 @@ theme!(
 impl Theme {
     /// A built-in theme by name, or the user's own by path. Theirs inherits from the default unless it says otherwise.
     pub fn load(name: &str, colours: Colours) -> Result<Self> {
-        let source = match name.ends_with(".toml") {
+        let source = match Self::is_file(name) {
             true => std::fs::read_to_string(name).map_err(|error| Error::file("read", Path::new(name), error))?,
             false => built_in(name)?.to_owned(),
         };
         let file: ThemeFile = toml::from_str(&source).map_err(|error| Error::toml(name, &source, &error))?;
-        let parent = file.inherits.as_deref().unwrap_or("default");
+        let (parent, at) =
+            file.inherits.as_ref().map_or(("default", 0), |parent| (parent.get_ref(), parent.span().start));
         let mut theme = if name == parent {
             Self::default()
         } else {
-            built_in(parent).and_then(|_| Self::load(parent, colours))?
+            built_in(parent)
+                .map_err(|error| error.at_byte(name, &source, at))
+                .and_then(|_| Self::load(parent, colours))?
         };
         if !file.labels.is_empty() {
             theme.labels = file.labels.iter().map(|look| look.style(colours)).collect();
         }
         let mut styles = theme.styles();
         for (key, look) in file.styles {
+            let (at, key) = (key.span().start, key.into_inner());
             let position = styles.iter().position(|(known, _)| *known == key).ok_or_else(|| {
                 let hint = nearest_name(&key, styles.iter().map(|(known, _)| known));
-                Error::new(format!("{name}: unknown style \"{key}\"")).hint(hint)
+                Error::new(format!("unknown style \"{key}\"")).at_byte(name, &source, at).hint(hint)
             })?;
             *styles[position].1 = look.style(colours);
         }
@@ -156,6 +164,10 @@ impl Theme {
             theme.current_suggestion = theme.suggestion.bold();
         }
         Ok(theme)
+    }
+
+    pub fn is_file(name: &str) -> bool {
+        name.ends_with(".toml")
     }
 
     pub(super) fn label(&self, position: usize) -> Style {
@@ -173,7 +185,7 @@ impl Theme {
 }
 
 fn built_in(name: &str) -> Result<&'static str> {
-    let found = BUILT_IN.iter().find(|(known, _)| *known == name).map(|(_, source)| *source);
+    let found = BUILT_IN.iter().find(|(known, _)| *known == name.replace("color", "colour")).map(|(_, source)| *source);
     found.ok_or_else(|| {
         Error::usage(format!("unknown theme \"{name}\""))
             .hint(nearest_name(name, BUILT_IN.iter().map(|(known, _)| known)))
@@ -181,16 +193,4 @@ fn built_in(name: &str) -> Result<&'static str> {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn without_colour_a_highlight_still_shows() {
-        for (name, _) in BUILT_IN {
-            let theme = Theme::load(name, Colours::None).unwrap();
-            assert_eq!(theme.label(0), Style::new().add_modifier(Modifier::REVERSED));
-            assert_eq!(theme.base, Style::new());
-            assert!(!theme.current_suggestion.add_modifier.contains(Modifier::REVERSED), "it would pass for a span");
-        }
-    }
-}
+mod tests;

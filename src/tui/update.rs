@@ -6,7 +6,7 @@ use crossterm::event::{Event as Input, KeyCode, KeyEvent, KeyEventKind, KeyModif
 use ratatui::layout::Size;
 
 use super::app::{App, Effect, Mode};
-use super::command::{self, Command};
+use super::command::Command;
 use super::event::Event;
 use super::jobs::Kind;
 use super::key::Key;
@@ -128,7 +128,7 @@ impl App {
     /// Keys typed ahead act on the view that they were typed for, not on one half built.
     fn must_wait(&self, input: &Input) -> bool {
         let Input::Key(key) = input else { return self.jobs.is_running(Kind::Task) };
-        let command = command::bound_to(Key::from(*key), self.mode.contexts());
+        let command = self.settings.keys.command_for(Key::from(*key), self.mode.contexts());
         self.jobs.is_running(Kind::Task) || command.is_some_and(|command| self.is_too_early_for(command))
     }
 
@@ -142,8 +142,8 @@ impl App {
     fn press(&mut self, event: KeyEvent) -> Result<()> {
         self.key = event;
         let key = Key::from(event);
-        let quits = command::bound_to(key, self.mode.contexts())
-            .is_some_and(|command| matches!(command.name, "quit" | "interrupt"));
+        let bound = |app: &Self| app.settings.keys.command_for(key, app.mode.contexts());
+        let quits = bound(self).is_some_and(|command| matches!(command.name, "quit" | "interrupt"));
         if matches!(self.mode, Mode::Browse) && self.take_in_outside_changes()? && !quits {
             self.warn("another session has just changed this item; look, then press the key again");
             return Ok(());
@@ -152,7 +152,7 @@ impl App {
         if self.takes_character(key.character())? {
             return Ok(());
         }
-        let outcome = match (command::bound_to(key, self.mode.contexts()), key.character(), self.mode.editor()) {
+        let outcome = match (bound(self), key.character(), self.mode.editor()) {
             (Some(command), ..) => (command.run)(self),
             (None, Some(c), Some(editor)) => {
                 editor.insert(c.encode_utf8(&mut [0; 4]));

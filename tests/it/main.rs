@@ -35,6 +35,7 @@ mod reviewing;
 mod risk_scores;
 mod saved_files;
 mod scoring;
+mod settings;
 mod sources;
 mod span_export;
 mod span_formats;

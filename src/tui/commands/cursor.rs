@@ -28,6 +28,7 @@ pub const CURSOR: Topic = Topic {
         })
         .bar_when(6, "fragment", super::spans::has_span),
         command("unmark", "backspace delete x", "remove the span under the cursor", unmark).bar(4, "remove"),
+        command("copy", "y", "copy the selection to the clipboard", super::copy::copy),
         command("swap-ends", "o", "go to the selection's other end", swap_ends)
             .bar_when(1, "other end", |app| matches!(app.mode, Mode::Cursor(Cursor { anchor: Some(_), .. }))),
         command("cursor-left", "h left", "left", |app| go(app, previous_grapheme)),

@@ -1,5 +1,7 @@
 //! The palette, and leaving.
 
+use crossterm::event::KeyCode;
+
 use super::{dialogs, edit, help};
 use crate::dataset::Row;
 use crate::error::{Error, Result, nearest_name};
@@ -14,6 +16,7 @@ pub const GENERAL: Topic = Topic {
     commands: &[
         command("palette", ":", "run any command by name, or go to an item by number", palette).bar(13, "commands"),
         command("help", "?", "show the keys", help::open).bar(PINNED + 1, "keys"),
+        command("copy", "alt-c", "copy the focused text to the clipboard", super::copy::copy),
         command("columns", "", "choose which column is what", App::pick_columns),
         command("reload", "ctrl-r", "read the file again after it has changed", |app| {
             app.reopen(app.review.options().clone())
@@ -49,7 +52,9 @@ fn interrupt(app: &mut App) -> Result<()> {
 
 fn palette_commands() -> impl Iterator<Item = &'static Command> {
     // Commands with no key can be reached only from here, and export is the one most looked for.
-    let all = || command::available(&[Context::Browse]).filter(|command| command.name != "palette");
+    let all = || {
+        command::available(&[Context::Browse]).map(|(_, command)| command).filter(|command| command.name != "palette")
+    };
     let is_first = |command: &&Command| command.name.starts_with("export");
     all().filter(is_first).chain(all().filter(move |command| !is_first(command)))
 }
@@ -58,7 +63,7 @@ fn palette(app: &mut App) -> Result<()> {
     let choices = palette_commands().map(|command| Choice {
         name: command.name.into(),
         detail: command.about.into(),
-        aside: command.shown_keys().into_iter().next().unwrap_or_default(),
+        aside: app.settings.keys.shown(Context::Browse, command).into_iter().next().unwrap_or_default(),
     });
     let describe = |typed: &str| match typed.split_once(' ') {
         Some((name, _)) => palette_commands().find(|command| command.name == name).map(|command| command.about),
@@ -94,7 +99,8 @@ fn run_typed(app: &mut App, typed: String) -> Result<()> {
     if let Some(editor) = app.mode.editor().filter(|_| !answer.trim().is_empty()) {
         editor.replace_all(answer.trim());
         app.filter_as_typed();
-        let enter = crate::tui::key::Key::named("enter").and_then(|key| command::bound_to(key, app.mode.contexts()));
+        let is_enter = |command: &&Command| command.usual_keys().any(|key| key.code == KeyCode::Enter);
+        let enter = command::available(app.mode.contexts()).map(|(_, command)| command).find(is_enter);
         enter.map_or(Ok(()), |enter| (enter.run)(app))?;
     }
     Ok(())

@@ -54,10 +54,11 @@ impl App {
             .iter()
             .filter(|topic| !matches!(topic.context, Prompt | Note | Confirm | Help | Unsaved | Picker | Columns))
         {
-            let commands = topic.commands.iter().map(|command| match command.shown_keys() {
-                keys if keys.is_empty() => (format!(":{}", command.name), command.about),
-                keys => (keys[..keys.len().min(2)].join(" "), command.about),
-            });
+            let commands =
+                topic.commands.iter().map(|command| match self.settings.keys.shown(topic.context, command) {
+                    keys if keys.is_empty() => (format!(":{}", command.name), command.about),
+                    keys => (keys[..keys.len().min(2)].join(" "), command.about),
+                });
             let examples = QUERY_EXAMPLES.iter().filter(|_| topic.title == super::filter::FILTERING.title);
             lines.push(HelpLine::Heading(topic.title));
             for (mut keys, about) in commands.chain(examples.map(|(query, about)| (query.to_string(), *about))) {

@@ -5,6 +5,7 @@ mod audit;
 mod bulk_edit;
 mod candidates;
 mod columns;
+mod copy;
 mod cursor;
 mod dialogs;
 mod edit;

@@ -37,6 +37,7 @@ pub const TYPING: Topic = Topic {
             "select all",
             is_editing,
         ),
+        command("copy", "alt-c", "copy the selection, or all of it, to the clipboard", super::copy::copy),
         command("undo-typing", "ctrl-z", "undo typing", |app| with_editor(app, Editor::undo))
             .bar_when(3, "undo", is_editing),
         command("redo-typing", "ctrl-y", "redo typing", |app| with_editor(app, Editor::redo)),

@@ -99,9 +99,9 @@ fn draw_filter(app: &App, filtering: &Filtering, line: Rect, buffer: &mut Buffer
 
 fn draw_key_bar(app: &App, area: Rect, buffer: &mut Buffer) {
     let theme = &app.settings.theme;
-    let entry = |command: &command::Command| {
+    let entry = |(context, command): (command::Context, &command::Command)| {
         let bar = command.bars.into_iter().flatten().find(|bar| (bar.when)(app))?;
-        Some((bar.rank, command.shown_keys().into_iter().next()?, bar.label))
+        Some((bar.rank, app.settings.keys.shown(context, command).into_iter().next()?, bar.label))
     };
     let mut entries: Vec<(u8, String, &str)> = command::available(app.mode.contexts()).filter_map(entry).collect();
     entries.sort_by_key(|(rank, key, _)| (*rank, key != "Enter"));

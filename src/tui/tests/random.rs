@@ -41,7 +41,7 @@ fn survive(mut driver: Driver, steps: Vec<Step>) {
             Step::Other(input) => input,
             Step::Bound(choice) => {
                 let commands: Vec<_> = command::available(driver.app.mode.contexts())
-                    .filter_map(|command| command.keys().next())
+                    .filter_map(|(_, command)| command.usual_keys().next())
                     .collect();
                 let key = choice.get(&commands);
                 Input::Key(KeyEvent::new(key.code, key.modifiers))

@@ -17,6 +17,7 @@ pub struct Terminal {
     keyboard: Box<dyn Write + Send>,
     output: Receiver<Vec<u8>>,
     parser: vt100::Parser,
+    received: Vec<u8>,
     modes_at_start: String,
     has_closed: bool,
 }
@@ -41,7 +42,16 @@ impl Terminal {
             {}
         });
         let parser = vt100::Parser::new(rows.try_into().unwrap(), cols.try_into().unwrap(), 0);
-        Self { child, pty: pair.master, keyboard, output, parser, modes_at_start, has_closed: false }
+        Self {
+            child,
+            pty: pair.master,
+            keyboard,
+            output,
+            parser,
+            received: Vec::new(),
+            modes_at_start,
+            has_closed: false,
+        }
     }
 
     /// Types keys such as `jj<enter><c-s>`, once the reviewer has the terminal. `<lt>` is `<`.
@@ -75,6 +85,10 @@ impl Terminal {
         self
     }
 
+    pub fn has_received(&self, sequence: &str) -> bool {
+        memchr::memmem::find(&self.received, sequence.as_bytes()).is_some()
+    }
+
     /// The text on screen, a line for each row.
     pub fn screen(&self) -> String {
         let rows = self.parser.screen().rows(0, u16::MAX);
@@ -92,7 +106,10 @@ impl Terminal {
         while !is_so(self) {
             assert!(!self.has_closed && start.elapsed() < PATIENCE, "waited in vain for {what:?}:\n{}", self.screen());
             match self.output.recv_timeout(LOOK_AGAIN) {
-                Ok(bytes) => self.parser.process(&bytes),
+                Ok(bytes) => {
+                    self.parser.process(&bytes);
+                    self.received.extend(bytes)
+                }
                 Err(error) => self.has_closed = error == RecvTimeoutError::Disconnected,
             }
         }
