@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use roaring::RoaringBitmap;
 use serde::Serialize;
 
 use super::difference::moved;
@@ -9,7 +10,7 @@ use super::ratings::Ratings;
 use crate::dataset::Row;
 use crate::error::{Error, Result};
 use crate::metrics::{LeftOut, Matches, Scores, compare_spans};
-use crate::model::{Answer, Item, Status};
+use crate::model::{Answer, Item, State, Status};
 use crate::predictions::Predicted;
 use crate::progress::Progress;
 use crate::review::Snapshot;
@@ -87,7 +88,6 @@ type Pair = [usize; 2];
 
 #[derive(Default)]
 struct Tally {
-    verdicts: Ratings<u8>,
     classes: Ratings<String>,
     span_items: usize,
     /// The items that both answered, and their scores by label.
@@ -112,16 +112,9 @@ impl Agreement {
             || layers.iter().flat_map(|layer| layer.all_answers()).any(|(_, answers)| answers.changes_spans());
         let answers_to = |row| layers.iter().map(move |layer| layer.answer_to(review.id(row)).independent());
         let in_chunk = |chunk: &[Row]| {
-            let (mut part, mut to_read, mut verdicts) = (Tally::default(), Vec::new(), Vec::new());
-            for &row in chunk {
-                verdicts.clear();
-                let statuses = answers_to(row).map(|answer| answer.verdict.status);
-                verdicts.extend(statuses.map(|status| (status != Status::Pending).then_some(status as u8)));
-                part.verdicts.add(&verdicts, 1);
-                if (has_classes || has_spans) && answers_to(row).filter(Answer::is_given).count() > 1 {
-                    to_read.push(row);
-                }
-            }
+            let mut part = Tally::default();
+            let is_shared = |&row: &Row| answers_to(row).filter(Answer::is_given).count() > 1;
+            let to_read = Vec::from_iter(chunk.iter().copied().filter(is_shared));
             review.read_rows(&to_read, |raw| {
                 let item = review.dataset.item(&review.index, raw.row, raw.bytes)?;
                 if has_classes {
@@ -135,12 +128,12 @@ impl Agreement {
             Ok(part)
         };
         let mut all = Tally::default();
-        review.in_chunks(rows, progress, in_chunk, |part| {
+        review.in_chunks(if has_classes || has_spans { rows } else { &[] }, progress, in_chunk, |part| {
             all.merge(part);
             Ok(())
         })?;
         Ok(Self {
-            verdicts: Question::of(&all.verdicts, &reviewers),
+            verdicts: Question::of(&verdicts(rows.iter().map(|&row| review.id(row)).collect(), &layers), &reviewers),
             classes: has_classes.then(|| Question::of(&all.classes, &reviewers)),
             spans: SpanAgreement::of(&all, &reviewers),
             reviewers,
@@ -150,6 +143,29 @@ impl Agreement {
     pub fn main_question(&self) -> &Question {
         self.classes.as_ref().unwrap_or(&self.verdicts)
     }
+}
+
+/// Splits the items by one reviewer's status after another, so that a million bulk verdicts are a few sets.
+fn verdicts(ids: RoaringBitmap, layers: &[&State]) -> Ratings<&'static str> {
+    let mut groups = vec![(Vec::new(), ids)];
+    for layer in layers {
+        let mut by_status = Status::ALL.map(|status| layer.with_status(status).clone());
+        for (id, _) in layer.all_answers().filter(|(_, answers)| answers.settlement.is_some()) {
+            by_status.iter_mut().for_each(|ids| _ = ids.remove(id));
+            by_status[layer.answer_to(id).independent().verdict.status as usize].insert(id);
+        }
+        for (given, mut rest) in std::mem::take(&mut groups) {
+            for (status, ids) in std::iter::zip(Status::ALL, &by_status).skip(1) {
+                groups.push(([&given[..], &[Some(status.name())]].concat(), &rest & ids));
+                rest -= ids;
+            }
+            groups.push(([&given[..], &[None]].concat(), rest));
+        }
+        groups.retain(|(_, ids)| !ids.is_empty());
+    }
+    let mut ratings = Ratings::default();
+    groups.iter().for_each(|(given, ids)| ratings.add(given, ids.len() as usize));
+    ratings
 }
 
 /// Accepting an item confirms the file's class.
@@ -189,7 +205,6 @@ impl Tally {
     }
 
     fn merge(&mut self, part: Self) {
-        self.verdicts.merge(&part.verdicts);
         self.classes.merge(&part.classes);
         self.span_items += part.span_items;
         part.spans.into_iter().for_each(|(pair, (items, labels))| self.add_scores(pair, items, labels));

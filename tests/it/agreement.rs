@@ -83,3 +83,18 @@ fn four_annotators_agree_as_bratiaa_reports() {
         assert_near(&figures["span_f1_sd"], 0.053, 0.0005);
     }
 }
+
+#[test]
+fn settling_a_dispute_does_not_raise_agreement() {
+    let sandbox = Sandbox::with("a.csv", "id,instruction,solution\n1,Q1,A1\n2,Q2,A2\n");
+    let me = sandbox.review("a.csv").reviewer().to_owned();
+    for (verb, query, name) in [("accept", "is:any", "ben"), ("accept", "id=1", &me), ("reject", "id=2", &me)] {
+        sandbox.run(&format!("{verb} a.csv --where {query} --reviewer {name}"));
+    }
+    let mut review = sandbox.review("a.csv");
+    let seen = Vec::from_iter(review.answers_to(1).into_iter().map(|(_, answer)| answer));
+    let bens = review.others().next().unwrap().1.answer_to(review.id(1));
+    review.settle_dispute(1, "ben", &bens, &seen).unwrap();
+    assert_eq!(sandbox.statuses("a.csv"), "aa");
+    assert_eq!(agreement(&sandbox, "a.csv")["verdicts"]["pairs"][0]["agreed"], 1);
+}
