@@ -29,6 +29,7 @@ mod risk;
 mod score;
 mod stats;
 mod suggest;
+mod sync;
 
 use std::process::ExitCode;
 
@@ -105,6 +106,8 @@ enum Command {
     Merge(merge::Args),
     /// Measure how far the reviewers agree: kappa, alpha and span F1
     Agreement(agreement::Args),
+    /// Exchange answers with the team through a PostgreSQL database
+    Sync(sync::Args),
     /// Score a model's spans against the review's
     Score(score::Args),
     /// Print a completion script for your shell
@@ -143,6 +146,7 @@ impl Cli {
             Some(Command::Suggest(args)) => suggest::run(*args),
             Some(Command::Agreement(args)) => agreement::run(args),
             Some(Command::Merge(args)) => merge::run(args),
+            Some(Command::Sync(args)) => sync::run(args),
             Some(Command::Score(args)) => score::run(args),
         }
     }

@@ -48,8 +48,7 @@ type Environment<'a> = &'a dyn Fn(&str) -> Option<String>;
 impl ModelArgs {
     /// Fails for a mistake in the config or the flags. A missing model is an error only once one is needed.
     pub fn setup(&self) -> Result<Setup> {
-        let remembered = config::folder().map(|folder| Consent::remembered_in(folder.join("allowed-hosts")));
-        self.resolve(Config::get()?, remembered.transpose()?.unwrap_or_default(), &config::variable)
+        self.resolve(Config::get()?, remembered_consent()?, &config::variable)
     }
 
     /// A flag comes first, then `--profile`, then the environment, then the default profile.
@@ -111,19 +110,30 @@ impl ModelArgs {
     }
 }
 
-/// A client for the chosen model. A new host needs a yes, which only a person at a terminal can give.
+pub fn remembered_consent() -> Result<Consent> {
+    config::folder()
+        .map_or_else(|| Ok(Consent::default()), |folder| Consent::remembered_in(folder.join("allowed-hosts")))
+}
+
+/// A client for the chosen model.
 pub fn connect(setup: &Setup) -> Result<Client> {
     let endpoint = setup.endpoint.as_ref().map_err(Error::clone)?;
     let mut consent = setup.consent.clone();
-    if io::stdin().is_terminal() && io::stderr().is_terminal() {
-        ask_consent(endpoint, &mut consent, io::stdin().lock())?;
-    }
+    let how = if endpoint.address.is_encrypted() { "" } else { ", unencrypted" };
+    ask_at_terminal(&endpoint.address, how, &mut consent)?;
     Client::new(endpoint, &consent)
 }
 
-fn ask_consent(endpoint: &Endpoint, consent: &mut Consent, mut keyboard: impl BufRead) -> Result<()> {
-    let Some(host) = consent.needed_for(endpoint) else { return Ok(()) };
-    let how = if endpoint.address.is_encrypted() { "" } else { ", unencrypted" };
+/// A new host needs a yes, which only a person at a terminal can give.
+pub fn ask_at_terminal(address: &Address, how: &str, consent: &mut Consent) -> Result<()> {
+    if io::stdin().is_terminal() && io::stderr().is_terminal() {
+        ask_consent(address, how, consent, io::stdin().lock())?;
+    }
+    Ok(())
+}
+
+fn ask_consent(address: &Address, how: &str, consent: &mut Consent, mut keyboard: impl BufRead) -> Result<()> {
+    let Some(host) = consent.needed_at(address) else { return Ok(()) };
     say(format!("This sends text from your data to {host}{how}. Allow that host, now and from now on? [y/N]"));
     let mut answer = String::new();
     keyboard.read_line(&mut answer)?;

@@ -48,7 +48,7 @@ enum Update {
 impl Client {
     /// Sends nothing yet.
     pub fn new(endpoint: &Endpoint, consent: &Consent) -> Result<Self> {
-        consent.check(endpoint)?;
+        consent.check_at(&endpoint.address)?;
         let transport = Arc::new(Transport::new(endpoint)?);
         let runtime = Builder::new_current_thread().enable_all().build()?;
         let handle = runtime.handle().clone();

@@ -26,12 +26,16 @@ impl Consent {
 
     /// The host to ask about before anything is sent to this endpoint.
     pub fn needed_for(&self, endpoint: &Endpoint) -> Option<String> {
-        (!endpoint.address.is_loopback() && !self.hosts.contains(endpoint.host())).then(|| endpoint.host().to_owned())
+        self.needed_at(&endpoint.address)
+    }
+
+    pub fn needed_at(&self, address: &Address) -> Option<String> {
+        (!address.is_loopback() && !self.hosts.contains(address.host())).then(|| address.host().to_owned())
     }
 
     /// Fails, naming the host, if a yes is still needed.
-    pub fn check(&self, endpoint: &Endpoint) -> Result<()> {
-        self.needed_for(endpoint).map_or(Ok(()), |host| {
+    pub fn check_at(&self, address: &Address) -> Result<()> {
+        self.needed_at(address).map_or(Ok(()), |host| {
             Err(Error::new(format!("nothing was sent: {host} is not this machine, and you have not allowed it"))
                 .hint(format!("if your data may go there, pass --allow-host {host}")))
         })

@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use foldhash::HashSet;
 use roaring::RoaringBitmap;
 use serde::{Deserialize, Serialize};
 
@@ -86,6 +87,10 @@ impl Sheet {
         lists.flatten().copied().chain(self.answers.iter().map(|(key, _)| *key))
     }
 
+    pub fn key_set(&self) -> HashSet<u64> {
+        self.keys().collect()
+    }
+
     /// Without the items that `id_of` does not know.
     pub fn to_state(&self, id_of: impl Fn(u64) -> Option<RecordId>) -> State {
         let ids = |keys: &[u64]| RoaringBitmap::from_iter(keys.iter().filter_map(|&key| id_of(key)));
@@ -121,9 +126,14 @@ pub fn portable(answers: &Answers, redactions: &Redactions) -> Answers {
         redactions.mask(&mut item, |_| false);
         item.texts.into_iter().for_each(|text| answers.rewrites.entry(text.name).or_default().text = Some(text.text));
         (answers.added_spans, answers.comment) = (item.spans, item.comment);
+        let labels = answers.added_spans.iter_mut().chain(&mut answers.removed_spans).map(|span| &mut span.label);
+        labels
+            .chain(&mut answers.class)
+            .for_each(|name| *name = redactions.apply(name, Placeholder::Plain).into_owned());
     }
     answers.added_spans.iter_mut().chain(&mut answers.removed_spans).for_each(|span| span.quote.clear());
     answers.added_spans.sort();
+    answers.removed_spans.sort();
     answers.settlement = answers.settlement.map(|settlement| {
         let Answer { verdict, answers } = &settlement.independent;
         let independent = Answer { verdict: *verdict, answers: portable(answers, redactions).into() };

@@ -106,6 +106,8 @@ impl State {
                     self.dismissed.remove(id);
                 }
             }
+            // A sync may have brought it back before a redo does.
+            Change::Item { item, added: true } if self.added.iter().any(|other| other.key == item.key) => {}
             Change::Item { item, added: true } => self.added.push(item.clone()),
             Change::Item { item, .. } => self.added.retain(|other| other.key != item.key),
             Change::Settle { id, to, .. } => self.answer(*id, |answers| answers.settlement.clone_from(to)),

@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use foldhash::HashSet;
 use roaring::RoaringBitmap;
 
 use super::team::Team;
@@ -39,15 +38,17 @@ impl Snapshot {
         let read = || {
             store.check_whole()?;
             let known = self.ids_by_key();
-            if !store.record_keys()?.iter().any(|key| known.contains_key(key)) {
+            let (mut team, mut state) = (Team::default(), State::default());
+            store.operations(1..=Sequence::MAX, |operation| team.apply(&mut state, &operation))?;
+            // A dataset written wholly by hand has no rows to know it by.
+            let is_by_hand = self.index.places.is_empty() && !state.added.is_empty();
+            if !is_by_hand && !store.record_keys()?.iter().any(|key| known.contains_key(key)) {
                 return Err(Error::new(format!(
                     "{shown} is a review of another dataset: none of its items is in {}",
                     self.dataset.table.input.name()
                 ))
                 .hint("everyone must review the same rows, with the same joined files"));
             }
-            let (mut team, mut state) = (Team::default(), State::default());
-            store.operations(1..=Sequence::MAX, |operation| team.apply(&mut state, &operation))?;
             Ok(Offer { sheets: team.sheets(&state, &store)?, redacted: state.redactions.identifiers() })
         };
         store.finish(read())
@@ -56,6 +57,12 @@ impl Snapshot {
     /// The latest edition of everyone's answers that the review has.
     pub fn editions(&self) -> Vec<Edition> {
         self.team.latest(&self.state).into_iter().map(|(edition, _)| edition).collect()
+    }
+
+    /// Those from elsewhere that still stand.
+    fn heard_sheets(&self, store: &Store) -> Result<Vec<Sheet>> {
+        let heard = self.team.latest(&self.state).into_iter().filter(|(_, layer)| layer.is_none());
+        heard.map(|(edition, _)| store.sheet(&edition)).collect()
     }
 
     /// The sheets that neither the review nor another of them includes.
@@ -76,7 +83,7 @@ impl Snapshot {
         let mut added = Vec::from_iter(sheets.iter().flat_map(|sheet| &sheet.added));
         added.retain(|(key, _)| self.state.added.iter().all(|known| known.key != *key));
         added.sort_unstable();
-        added.dedup();
+        added.dedup_by_key(|(key, _)| *key);
         let (mut index, mut all) = (self.index.clone(), self.state.added.clone());
         for &(key, beside) in added {
             let row = self.blank_row(&index, beside.and_then(|key| self.row_with_key(key)))?;
@@ -132,7 +139,7 @@ impl Snapshot {
     fn taken(&self, sheets: &[&Sheet]) -> Vec<Taken> {
         let known = self.ids_by_key();
         let taken = |sheet: &&Sheet| {
-            let keys: HashSet<u64> = sheet.keys().collect();
+            let keys = sheet.key_set();
             let items = keys.iter().filter(|key| known.contains_key(key)).count();
             Taken { reviewer: sheet.edition.reviewer.clone(), items, strangers: keys.len() - items }
         };
@@ -162,10 +169,13 @@ impl Review {
         if !self.is_started() && offer.sheets.is_empty() {
             return Ok(Vec::new());
         }
-        let mut news = Vec::new();
+        let (mut news, mut heard) = (Vec::new(), Vec::new());
         self.append(kind, |now, store| {
             news = now.news(&offer.sheets);
-            let mut changes = now.adding_items(&news)?;
+            // Undo may have taken away an item that someone else has answered since.
+            heard = now.heard_sheets(store)?;
+            heard.retain(|old| !news.iter().any(|new| new.edition.replaces(&old.edition)));
+            let mut changes = now.adding_items(&Vec::from_iter(news.iter().copied().chain(&heard)))?;
             for sheet in &news {
                 store.add_sheet(sheet)?;
                 changes.push(Change::Sheet { edition: sheet.edition.clone(), added: true });
@@ -189,8 +199,10 @@ impl Review {
             })
         })?;
         // This changes my own layer, so undo must not pass over it. Items written by hand have their ids only now.
+        // A sheet that was heard before counts too, in case the last merge was cut off here.
+        let standing = Vec::from_iter(news.iter().copied().chain(&heard));
         self.act(|now| {
-            let changes = now.own_among(&news).map_or(Ok(Vec::new()), |own| now.adopting(own))?;
+            let changes = now.own_among(&standing).map_or(Ok(Vec::new()), |own| now.adopting(own))?;
             Ok(Action { summary: "took over your answers from elsewhere".into(), focus: None, changes })
         })?;
         Ok(self.taken(&news))

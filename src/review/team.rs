@@ -7,8 +7,10 @@ use foldhash::HashMap;
 
 use super::Snapshot;
 use crate::error::Result;
-use crate::model::{Change, Clock, Edition, RecordId, Sheet, State};
+use crate::model::{Change, Clock, Edition, RecordId, Sheet, State, Verdict};
 use crate::store::{Operation, Store};
+
+type Member = (String, Option<Arc<State>>);
 
 #[derive(Clone, Debug, Default)]
 pub struct Team {
@@ -20,7 +22,7 @@ pub struct Team {
     /// The latest sheets from elsewhere, each with its answers to today's rows.
     heard: Vec<(Edition, Arc<State>)>,
     /// By name. `None` stands for my layer, which must not be held twice or each change would copy it.
-    members: Vec<(String, Option<Arc<State>>)>,
+    members: Vec<Member>,
     /// My layer, in a snapshot whose state is the whole team's.
     pub(super) own: Option<Arc<State>>,
 }
@@ -75,20 +77,50 @@ impl Team {
     /// Everyone's latest answers, as another review takes them.
     pub fn sheets(&self, state: &State, store: &Store) -> Result<Vec<Sheet>> {
         let keys = store.record_keys()?;
+        // An item written beside another such item has that one's source, which every review can find.
+        let mut sources = BTreeMap::<u64, Option<u64>>::new();
+        for added in &state.added {
+            sources.insert(added.key, added.beside.and_then(|key| sources.get(&key).copied().unwrap_or(Some(key))));
+        }
         let sheet = |(edition, layer): (Edition, Option<&State>)| {
             let Some(layer) = layer else { return store.sheet(&edition) };
             let mut sheet = Sheet::of(edition, layer, &keys);
-            let is_answered = |key: &u64| sheet.keys().any(|other| other == *key);
-            sheet.added = state
-                .added
-                .iter()
-                .filter(|added| is_answered(&added.key))
-                .map(|added| (added.key, added.beside))
-                .collect();
+            if !sources.is_empty() {
+                let answered = sheet.key_set();
+                sheet
+                    .added
+                    .extend(sources.iter().filter(|(key, _)| answered.contains(key)).map(|(&key, &row)| (key, row)));
+            }
             Ok(sheet)
         };
         self.latest(state).into_iter().map(sheet).collect()
     }
+}
+
+/// The same work may have been done or merged on two machines. It counts once, whichever machine looks.
+fn without_repeats(members: Vec<Member>, own: &State) -> Vec<Member> {
+    let mut kept = Vec::<Member>::new();
+    for (name, layer) in members {
+        let is_same = |(other, theirs): &&mut Member| {
+            *other == name && say_the_same(layer.as_deref().unwrap_or(own), theirs.as_deref().unwrap_or(own))
+        };
+        match kept.iter_mut().find(is_same) {
+            Some(same) if layer.is_none() => same.1 = None,
+            Some(_) => {}
+            None => kept.push((name, layer)),
+        }
+    }
+    kept
+}
+
+fn say_the_same(a: &State, b: &State) -> bool {
+    let said = |layer: &State, id| {
+        let answer = layer.answer_to(id);
+        (answer.fingerprint(), answer.answers.comment.clone(), answer.independent().fingerprint())
+    };
+    Verdict::given().all(|verdict| a.with_verdict(verdict) == b.with_verdict(verdict))
+        && a.tags() == b.tags()
+        && a.all_answers().chain(b.all_answers()).all(|(id, _)| said(a, id) == said(b, id))
 }
 
 impl Snapshot {
@@ -114,8 +146,7 @@ impl Snapshot {
             );
             members.push((edition.reviewer, layer));
         }
-        // The same copy may have been merged on two machines.
-        members.dedup();
+        let mut members = without_repeats(members, &self.state);
         for namesakes in members.chunk_by_mut(|a, b| a.0 == b.0) {
             (1..).zip(namesakes).skip(1).for_each(|(count, (name, _))| *name += &format!(" ({count})"));
         }
@@ -127,7 +158,9 @@ impl Snapshot {
     /// Whether my own operation may have changed who the members are.
     pub(super) fn team_has_news(&self, operation: &Operation) -> bool {
         let is_member = self.team.members.iter().any(|(_, layer)| layer.is_none());
+        let has_namesake = self.team.heard.iter().any(|(edition, _)| edition.reviewer == self.team.me);
         !is_member
+            || has_namesake
             || operation
                 .action
                 .changes

@@ -1,4 +1,4 @@
-//! Working as a team: annotated copies and agreement.
+//! Working as a team: annotated copies, agreement and syncing.
 
 mod agreement;
 mod copy;
@@ -6,6 +6,7 @@ mod difference;
 mod matching;
 mod ratings;
 mod source;
+pub mod sync;
 
 pub use agreement::{Agreement, Mean, Question, SpanAgreement};
 pub use copy::{Reading, open_copy};

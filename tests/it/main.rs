@@ -40,6 +40,7 @@ mod sources;
 mod span_export;
 mod span_formats;
 mod suggesting;
+mod syncing;
 mod terminal;
 mod token_export;
 mod training;

@@ -77,3 +77,16 @@ fn a_review_that_does_not_fit_is_refused_and_nothing_changes() {
     }
     assert!(!sandbox.path("a.csv.curate").exists());
 }
+
+#[test]
+fn reviews_of_a_dataset_written_wholly_by_hand_merge() {
+    let sandbox = Sandbox::new();
+    for file in ["a.csv", "b.csv"] {
+        sandbox.write(file, "instruction,solution\n");
+        let mut review = sandbox.review(file);
+        let row = review.add_item(None).unwrap();
+        review.rewrite(row, "instruction", file).unwrap();
+    }
+    sandbox.run("merge a.csv b.csv.curate");
+    assert_eq!(sandbox.statuses("a.csv"), "pp");
+}

@@ -127,8 +127,8 @@ fn only_a_yes_or_the_flag_allows_a_host() {
     let is_allowed = |flags, answer: &str| {
         let Setup { endpoint, mut consent, .. } = setup(CONFIG, flags, &[]).unwrap();
         let endpoint = endpoint.unwrap();
-        ask_consent(&endpoint, &mut consent, answer.as_bytes()).unwrap();
-        consent.check(&endpoint).is_ok()
+        ask_consent(&endpoint.address, "", &mut consent, answer.as_bytes()).unwrap();
+        consent.check_at(&endpoint.address).is_ok()
     };
     assert_eq!(
         ["y\n", "Yes\r\n", "\n", "no\n", ""].map(|answer| is_allowed("", answer)),

@@ -2,6 +2,7 @@
 
 mod files;
 mod steps;
+mod team;
 
 use curate::export::{self, Format, Request};
 use curate::model::Item;

@@ -66,6 +66,13 @@ impl Terminal {
         self.send(&bytes)
     }
 
+    /// Answers a command's question.
+    #[track_caller]
+    pub fn answer(&mut self, question: &str, line: &str) -> &mut Self {
+        writeln!(self.wait_for(question).keyboard, "{line}").unwrap();
+        self
+    }
+
     /// Pastes as a terminal does: bracketed only if the program asked for that.
     #[track_caller]
     pub fn paste(&mut self, text: &str) -> &mut Self {
