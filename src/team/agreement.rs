@@ -10,7 +10,7 @@ use super::ratings::Ratings;
 use crate::dataset::Row;
 use crate::error::{Error, Result};
 use crate::metrics::{LeftOut, Matches, Scores, compare_spans};
-use crate::model::{Answer, Item, State, Status};
+use crate::model::{Answer, Item, SpanColumn, State, Status};
 use crate::predictions::Predicted;
 use crate::progress::Progress;
 use crate::review::Snapshot;
@@ -108,7 +108,8 @@ impl Agreement {
                 .hint("bring in the others' reviews or annotated copies with curate merge"));
         }
         let has_classes = review.schema().class.is_some();
-        let has_spans = !review.schema().span_columns.is_empty()
+        let mut span_columns = review.schema().span_columns.iter().flat_map(SpanColumn::columns);
+        let has_spans = span_columns.any(|column| review.index.columns.contains(column))
             || layers.iter().flat_map(|layer| layer.all_answers()).any(|(_, answers)| answers.changes_spans());
         let answers_to = |row| layers.iter().map(move |layer| layer.answer_to(review.id(row)).independent());
         let in_chunk = |chunk: &[Row]| {

@@ -8,7 +8,7 @@ use super::matching::{match_rows, unreviewed};
 use crate::dataset::Row;
 use crate::error::{Error, Result};
 use crate::export::{Format, ReviewColumns};
-use crate::model::{Answers, Item, Mapping, Sheet, State, Status, Verdict};
+use crate::model::{Answers, Item, Mapping, Role, Sheet, State, Status, Verdict};
 use crate::progress::Progress;
 use crate::review::{Options, Review, Snapshot};
 
@@ -17,6 +17,11 @@ pub fn open_copy(file: &Review, path: &Path, progress: &Progress) -> Result<Revi
     let chosen = &file.options().mapping;
     let joins = file.dataset.joins.iter().map(|join| join.table.input.path.clone()).collect();
     let mut mappings = vec![Mapping { joins, encoding: None, ..chosen.clone() }, Mapping::default()];
+    // Items that share a note differ only by their feature, which span JSON Lines keep in a column of its own.
+    if let Some(feature) = &file.schema().label_from {
+        let columns = vec![(Role::Prompt, feature.clone()), (Role::Text, "text".into())];
+        mappings.insert(1, Mapping { preset: Some("spans".into()), columns, ..Mapping::default() });
+    }
     if chosen.encoding.is_some() {
         mappings.extend([chosen.clone(), Mapping { encoding: chosen.encoding.clone(), ..Mapping::default() }]);
     }
@@ -27,9 +32,8 @@ pub fn open_copy(file: &Review, path: &Path, progress: &Progress) -> Result<Revi
         copy.finish_reading(progress).map(|()| copy)
     };
     // The best has the fewest unreadable rows, and then finds the most kinds of answer.
-    let shortfall = |copy: &Review| {
-        (copy.index.unreadable.len(), copy.schema().span_columns.is_empty(), copy.index.classes.is_empty())
-    };
+    let shortfall =
+        |copy: &Review| (copy.index.unreadable.len(), copy.index.labels.is_empty(), copy.index.classes.is_empty());
     mappings.dedup();
     let better = |best: Result<Review>, next: Result<Review>| match (&best, &next) {
         (Ok(own), Ok(other)) if shortfall(other) < shortfall(own) => next,
