@@ -58,6 +58,11 @@ impl Checker {
         Self { against, threshold, cache: Arc::default(), surveying: Arc::default() }
     }
 
+    /// With the same settings, and nothing worked out: for a view of the review that others must not take for theirs.
+    pub fn apart(&self) -> Self {
+        Self::new(self.against.clone(), self.threshold)
+    }
+
     /// All of one item's findings. Those across items are the last survey's, if neither item has changed since.
     pub fn findings(&self, review: &Snapshot, row: Row, item: &Item) -> Vec<Finding> {
         let mut findings = Chosen::new(review, &self.own_queries(review), &|_| true).findings(row, item);

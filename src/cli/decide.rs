@@ -3,6 +3,7 @@
 use super::checking::CheckArgs;
 use super::console::{say, with_progress};
 use super::open::{self, Where};
+use super::share::ShareArgs;
 use crate::error::Result;
 use crate::model::Status;
 use crate::review::{Batch, Review, verb};
@@ -16,11 +17,13 @@ pub struct Args {
     #[arg(long = "where", value_name = "QUERY", allow_hyphen_values = true)]
     query: String,
     #[command(flatten)]
+    share: ShareArgs,
+    #[command(flatten)]
     checks: CheckArgs,
 }
 
 pub fn run(args: Args, status: Status) -> Result<()> {
-    let filter = Where::required(args.query)?.checking(args.checks);
+    let filter = Where::required(args.query, args.share)?.checking(args.checks);
     let mut review = args.open.open()?;
     let scope = if status == Status::Pending { &Status::ALL[..] } else { &[Status::Pending] };
     let rows = filter.rows(&review, scope)?;

@@ -27,6 +27,7 @@ mod replace;
 mod review;
 mod risk;
 mod score;
+mod share;
 mod stats;
 mod suggest;
 mod sync;

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::checking::CheckArgs;
 use super::config::{Config, variable};
 use super::console::{say, while_busy, with_progress};
+use super::share::ShareArgs;
 use crate::dataset::{Cache, Row};
 use crate::error::{Error, Result};
 use crate::model::{ChunkScale, Mapping, OffsetUnit, Role, Status};
@@ -88,14 +89,16 @@ pub struct Where {
     pub query: Option<String>,
     #[command(flatten)]
     pub checks: CheckArgs,
+    #[command(flatten)]
+    pub share: ShareArgs,
 }
 
 impl Where {
     /// An unset shell variable must not mean "everything".
-    pub fn required(query: String) -> Result<Self> {
+    pub fn required(query: String, share: ShareArgs) -> Result<Self> {
         match query.trim().is_empty() {
             true => Err(Error::usage("--where is empty").hint("to mean everything, write --where is:any")),
-            false => Ok(Self { query: Some(query), checks: CheckArgs::default() }),
+            false => Ok(Self { query: Some(query), checks: CheckArgs::default(), share }),
         }
     }
 
@@ -117,7 +120,7 @@ impl Where {
 
     pub fn rows(&self, review: &Review, scope: Scope) -> Result<Vec<Row>> {
         let query = self.parse(review)?;
-        with_progress("filtering", |progress| review.select(&query, scope, progress))
+        with_progress("filtering", |progress| review.within(self.share.get()).select(&query, scope, progress))
     }
 }
 

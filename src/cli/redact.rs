@@ -2,6 +2,7 @@
 
 use super::console::{say, with_progress};
 use super::open::{self, Where};
+use super::share::ShareArgs;
 use crate::checks::identifiers;
 use crate::error::Result;
 use crate::model::Status;
@@ -14,17 +15,19 @@ pub struct Args {
     /// The items to look in; is:any means everything. What is found there goes from every item
     #[arg(long = "where", value_name = "QUERY", allow_hyphen_values = true)]
     query: String,
+    #[command(flatten)]
+    share: ShareArgs,
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let filter = Where::required(args.query.clone())?;
+    let filter = Where::required(args.query.clone(), args.share)?;
     let mut review = args.open.open()?;
     let mut rows = filter.rows(&review, &Status::ALL)?;
     if review.others().next().is_some() {
         // The query may fit only what the team's export would hold.
         let mut team = open::start(review.options().clone())?;
         with_progress("reading", |progress| team.finish_reading(progress))?;
-        rows.extend(Where::required(args.query)?.rows(&team.into_team_view(), &Status::ALL)?);
+        rows.extend(Where::required(args.query, args.share)?.rows(&team.into_team_view(), &Status::ALL)?);
         rows.sort_unstable();
         rows.dedup();
     }

@@ -4,6 +4,7 @@ use super::checking::CheckArgs;
 use super::console::{print_lines, say, with_progress};
 use super::model::{self, ModelArgs};
 use super::open::{self, Where};
+use super::share::ShareArgs;
 use crate::error::Result;
 use crate::model::Status;
 use crate::regenerate::{Plan, Target, Wish};
@@ -16,6 +17,8 @@ pub struct Args {
     /// The items to redo; is:any means everything
     #[arg(long = "where", value_name = "QUERY", allow_hyphen_values = true)]
     query: String,
+    #[command(flatten)]
+    share: ShareArgs,
     #[command(flatten)]
     checks: CheckArgs,
     /// A word to the model, such as "shorter; keep the dose"
@@ -38,7 +41,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let filter = Where::required(args.query)?.checking(args.checks);
+    let filter = Where::required(args.query, args.share)?.checking(args.checks);
     let mut review = args.open.open()?;
     let rows = filter.rows(&review, &Status::ALL)?;
     let target =

@@ -2,6 +2,7 @@
 
 use super::console::{print_lines, say, while_busy, with_progress};
 use super::open::{self, Where};
+use super::share::ShareArgs;
 use crate::error::Result;
 use crate::model::Status;
 use crate::review::{Excerpt, Replacement};
@@ -23,6 +24,8 @@ pub struct Args {
     /// The items to change; is:any means everything
     #[arg(long = "where", value_name = "QUERY", allow_hyphen_values = true)]
     query: String,
+    #[command(flatten)]
+    share: ShareArgs,
     /// A column or role to replace in, in place of the prompts, responses and texts. May be repeated
     #[arg(long = "in", value_name = "COL")]
     within: Vec<String>,
@@ -33,7 +36,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let substitution = Substitution::new(Substitution::pattern(&args.pattern)?, &args.replacement)?;
-    let filter = Where::required(args.query)?;
+    let filter = Where::required(args.query, args.share)?;
     let mut review = args.open.open()?;
     let rows = filter.rows(&review, &Status::ALL)?;
     let found =

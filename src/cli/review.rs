@@ -8,6 +8,7 @@ use super::config::{Config, variable};
 use super::console::say;
 use super::model::ModelArgs;
 use super::open;
+use super::share::ShareArgs;
 use crate::error::{Error, Result};
 use crate::tui::{self, Colours, Settings, Theme};
 
@@ -19,6 +20,8 @@ pub struct Args {
     /// default, dark, light, high-contrast, colour-blind, terminal, or a TOML file of your own
     #[arg(long, value_name = "NAME|FILE.toml", env = "CURATE_THEME", help_heading = "Review")]
     theme: Option<String>,
+    #[command(flatten)]
+    share: ShareArgs,
     #[command(flatten)]
     model: ModelArgs,
     #[command(flatten)]
@@ -56,6 +59,7 @@ pub fn run(args: Args) -> Result<()> {
         theme,
         keys: config.keymap.clone(),
         editor,
+        share: args.share.get(),
         checker: args.checks.checker(&review)?,
         home: std::env::home_dir(),
         model: args.model.setup()?,

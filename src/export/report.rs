@@ -67,9 +67,17 @@ impl Report {
                 .filter(|&&row| review.answers(row).is_some_and(|answers| answers.changes_spans()))
                 .count(),
             spans_to_recheck: to_recheck.iter().sum(),
-            pending_with_work: left.iter().filter(|&&row| review.verdict(row).status == Status::Pending).count(),
+            pending_with_work: left
+                .iter()
+                .filter(|&&row| review.is_in_share(row) && review.verdict(row).status == Status::Pending)
+                .count(),
             disputed: if review.is_team_view() { review.disputed_rows().len() } else { 0 },
-            unreadable_left_out: review.index.unreadable.keys().filter(|row| !is_written(row)).count(),
+            unreadable_left_out: review
+                .index
+                .unreadable
+                .keys()
+                .filter(|&row| review.is_in_share(*row) && !is_written(row))
+                .count(),
         })
     }
 

@@ -114,7 +114,15 @@ impl Answer {
         hash::stable(&(self.verdict.status, self.answers.content(), settled))
     }
 
-    pub fn settles(&self, other: &Self) -> bool {
-        self.answers.settlement.as_ref().is_some_and(|settlement| settlement.settled.contains(&other.fingerprint()))
+    /// With its author, so that settling Ben's rejection does not settle one that Ana gives later.
+    pub fn fingerprint_by(&self, reviewer: &str) -> u64 {
+        hash::seeded(reviewer.as_bytes(), self.fingerprint())
+    }
+
+    pub fn settles(&self, reviewer: &str, other: &Self) -> bool {
+        self.answers
+            .settlement
+            .as_ref()
+            .is_some_and(|settlement| settlement.settled.contains(&other.fingerprint_by(reviewer)))
     }
 }

@@ -1,5 +1,6 @@
 //! An item: named texts, plus the answers given about them.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -176,6 +177,16 @@ impl Item {
 
     pub fn is_edited(&self) -> bool {
         self.reclassified || self.texts.iter().any(Text::is_edited)
+    }
+
+    /// Whether two answers to one item have the same texts, spans and class.
+    pub fn reads_like(&self, other: &Self) -> bool {
+        let [own, others] = [self, other].map(|item| {
+            let marks = BTreeSet::from_iter(item.spans.iter().map(|span| (&span.within, &span.ranges, &span.label)));
+            let texts = Vec::from_iter(item.texts.iter().map(|text| (&text.text, text.removed)));
+            (texts, marks, item.class.as_deref().map(plain_number))
+        });
+        own == others
     }
 
     /// The better and the worse of two rival responses, once that is known. Of a chat, its last turn.

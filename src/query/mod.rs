@@ -70,6 +70,13 @@ impl Query {
         matches!(&self.root, Node::All(parts) if parts.is_empty())
     }
 
+    /// Whether it names `is:disputed`, and not to rule it out.
+    pub fn wants_disputed(&self) -> bool {
+        let mut wants = false;
+        self.root.each_wanted_term(&mut |term| wants |= matches!(term, Term::Disputed));
+        wants
+    }
+
     /// Where the words and patterns that the query looks for occur in a text.
     pub fn hits(&self, text: &Text) -> Vec<ByteRange> {
         let mut hits = Vec::new();

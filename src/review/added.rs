@@ -17,7 +17,7 @@ impl Snapshot {
         let placed = &self.index.keys[self.index.places.len()..];
         if self.index.is_complete && !placed.iter().eq(added.iter().map(|added| &added.key)) {
             self.set_index(self.dataset.with_added((*self.index).clone(), added)?);
-            self.identities = Arc::new(Identities::of(&self.index, Some(store))?);
+            self.set_identities(Identities::of(&self.index, Some(store))?);
         }
         Ok(())
     }

@@ -1,13 +1,13 @@
-//! What the team says of an item when everyone's answers are put together, and settling where they differ.
+//! What the team says of an item when everyone's answers are put together, and where they differ.
 
 use std::sync::Arc;
 
 use roaring::{MultiOps, RoaringBitmap};
 
-use super::{Done, Review, Snapshot};
+use super::{Review, Snapshot};
 use crate::dataset::Row;
 use crate::error::Result;
-use crate::model::{Answer, Answers, Change, Item, Rewrite, Settlement, Span, State, Status, Text, Verdict};
+use crate::model::{Answer, Answers, Change, Item, Rewrite, Span, State, Status, Text, Verdict};
 
 impl Snapshot {
     /// Each reviewer's answer to the item, by name.
@@ -19,7 +19,7 @@ impl Snapshot {
     /// Those that no settlement stands for.
     pub fn standing_answers(&self, row: Row) -> Vec<(&str, Answer)> {
         let all = self.answers_to(row);
-        all.iter().filter(|(_, answer)| !all.iter().any(|(_, other)| other.settles(answer))).cloned().collect()
+        all.iter().filter(|(name, answer)| !all.iter().any(|(_, other)| other.settles(name, answer))).cloned().collect()
     }
 
     /// Those who have said anything of the item.
@@ -31,9 +31,14 @@ impl Snapshot {
         self.others().next().is_some() && self.agreed_answer(row).is_none()
     }
 
+    /// Those in the share.
     pub fn disputed_rows(&self) -> Vec<Row> {
-        let mut rows =
-            Vec::from_iter(self.contested().iter().filter_map(|id| self.row(id)).filter(|&row| self.is_disputed(row)));
+        let mut rows = Vec::from_iter(
+            self.contested()
+                .iter()
+                .filter_map(|id| self.row(id))
+                .filter(|&row| self.is_in_share(row) && self.is_disputed(row)),
+        );
         rows.sort_unstable();
         rows
     }
@@ -65,7 +70,7 @@ impl Snapshot {
     }
 
     /// `None` if the standing answers differ. One that has no verdict yet differs only by its content.
-    fn agreed_answer(&self, row: Row) -> Option<Answer> {
+    pub(super) fn agreed_answer(&self, row: Row) -> Option<Answer> {
         let mut standing = Vec::from_iter(self.standing_answers(row).into_iter().map(|(_, answer)| answer));
         standing.sort_by_key(|answer| (answer.verdict.status == Status::Pending, answer.verdict.bulk));
         let Some((first, rest)) = standing.split_first() else { return Some(Answer::default()) };
@@ -78,13 +83,8 @@ impl Snapshot {
 
     /// Redacting rewrites texts in one reviewer's layer, but hides the same words in everyone's.
     fn look_alike(&self, row: Row, a: &Answer, b: &Answer) -> bool {
-        let look = |answer| {
-            let item = self.item_with(row, answer).ok()?;
-            let mut marks = Vec::from_iter(item.spans.into_iter().map(|span| (span.within, span.ranges, span.label)));
-            marks.sort();
-            Some((Vec::from_iter(item.texts.into_iter().map(|text| (text.text, text.removed))), marks, item.class))
-        };
-        !self.state.redactions.is_empty() && look(a).is_some_and(|a| Some(a) == look(b))
+        let look = |answer| self.item_with(row, answer).ok();
+        !self.state.redactions.is_empty() && look(a).zip(look(b)).is_some_and(|(a, b)| a.reads_like(&b))
     }
 
     /// The review as the team has it. A disputed item is pending, and as the file has it. Tags and comments add up.
@@ -124,13 +124,18 @@ impl Snapshot {
 
     /// The changes that make my texts, spans and class those of another answer.
     pub(super) fn changes_to_match(&self, row: Row, answer: &Answer) -> Result<Vec<Change>> {
-        let (id, own, wanted) = (self.id(row), self.item(row)?, self.item_with(row, answer)?);
+        self.changes_to_become(row, &self.item_with(row, answer)?)
+    }
+
+    pub(super) fn changes_to_become(&self, row: Row, wanted: &Item) -> Result<Vec<Change>> {
+        let (id, own) = (self.id(row), self.item(row)?);
         let differs = |(own, wanted): &(&Text, &Text)| (&own.text, own.removed) != (&wanted.text, wanted.removed);
         let rewrites = std::iter::zip(&own.texts, &wanted.texts).filter(differs).map(|(_, wanted)| {
             let text = Some(wanted.text.clone()).filter(|text| text != wanted.as_in_file());
             self.rewrite_change(row, &wanted.name, |_| Rewrite { text, removed: wanted.removed })
         });
-        let (from, to) = (self.answers(row).and_then(|own| own.class.clone()), answer.answers.class.clone());
+        let (from, to) =
+            (self.answers(row).and_then(|own| own.class.clone()), wanted.class.clone().filter(|_| wanted.reclassified));
         let is_unwanted =
             |span: &Span| !wanted.spans.iter().any(|other| other.same_mark(span) && other.quote == span.quote);
         let spans = self.span_change(row, &own, is_unwanted, &wanted.spans);
@@ -143,25 +148,5 @@ impl Review {
     pub fn into_team_view(mut self) -> Self {
         self.now = self.now.as_team();
         self
-    }
-
-    /// Makes one of the answers mine, and lets it stand for all that were `seen`. Later corrections do too.
-    pub fn settle_dispute(&mut self, row: Row, whose: &str, taken: &Answer, seen: &[Answer]) -> Result<Option<Done>> {
-        self.act(|now| {
-            let (id, own) = (now.id(row), now.state.answer_to(now.id(row)));
-            let from = own.answers.settlement.clone();
-            let earlier =
-                seen.iter().filter_map(|answer| answer.answers.settlement.as_ref()).flat_map(|one| &one.settled);
-            let mut settled = Vec::from_iter(seen.iter().map(Answer::fingerprint).chain(earlier.copied()));
-            settled.sort_unstable();
-            settled.dedup();
-            let to = Some(Arc::new(Settlement { settled, independent: own.independent() }));
-            let status =
-                Some(taken.verdict.status).filter(|&status| status != Status::Pending).unwrap_or(Status::Accepted);
-            let mut changes = now.changes_to_match(row, taken)?;
-            changes.extend(now.state.verdict_changes(&[id].into(), Verdict::new(status, false)));
-            changes.push(Change::Settle { id, from, to });
-            Ok(now.action_on(row, &format!("took {whose}'s answer for"), changes))
-        })
     }
 }

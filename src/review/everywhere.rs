@@ -64,7 +64,7 @@ impl Snapshot {
             .and_then(|column| item.text(column))
             .filter(|text| is_feature && self.is_joined(text))
         {
-            Some(feature) => self.rows_sharing(row, feature),
+            Some(feature) => self.rows_sharing(row, feature).into_iter().filter(|&row| self.is_in_share(row)).collect(),
             None => {
                 let quoted = crate::query::quoted(words);
                 self.select(

@@ -119,7 +119,7 @@ impl Snapshot {
         mut take: impl FnMut(Vec<Row>),
     ) -> Result<()> {
         query.require_bound()?;
-        let rows: Vec<Row> = self.rows().collect();
+        let rows = self.rows_in_share();
         // A regex is fastest on the thread that first used it, so each core has a copy.
         let copies: Vec<Query> = vec![query.clone(); std::thread::available_parallelism().map_or(1, usize::from) + 1];
         let in_chunk = |chunk: &[Row]| {

@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::groups::Runs;
 use super::history::History;
 use super::identities::{Drift, Identities};
+use super::share::Allotment;
 use super::team::Team;
 use crate::dataset::{Dataset, Index, RawRow, Row};
 use crate::error::Result;
@@ -21,6 +22,7 @@ pub struct Snapshot {
     pub(super) identities: Arc<Identities>,
     pub(super) history: Arc<History>,
     pub(super) team: Arc<Team>,
+    pub(super) allotment: Allotment,
     /// Of `index`, once asked for.
     pub(super) runs: Arc<OnceLock<Runs>>,
 }
@@ -55,12 +57,17 @@ impl Snapshot {
             identities: Arc::default(),
             history: Arc::default(),
             team: Arc::new(Team::new(reviewer)),
+            allotment: Allotment::default(),
             runs: Arc::default(),
         }
     }
 
     pub(super) fn set_index(&mut self, index: Index) {
         (self.index, self.runs) = (Arc::new(index), Arc::default());
+    }
+
+    pub(super) fn set_identities(&mut self, identities: Identities) {
+        (self.identities, self.allotment) = (Arc::new(identities), Allotment::of(self.share()));
     }
 
     pub fn schema(&self) -> &Schema {
@@ -147,8 +154,9 @@ impl Snapshot {
         self.dataset.table.read_rows(&self.index.places, &self.index.added, rows, each)
     }
 
+    /// Of the share.
     pub fn counts(&self) -> Counts {
-        self.counts_among(&self.identities.present)
+        self.counts_among(self.ids_in_share())
     }
 
     pub fn counts_of(&self, rows: &[Row]) -> Counts {

@@ -33,7 +33,7 @@ impl Snapshot {
     fn catch_up(&mut self, store: &Store, rematch: bool) -> Result<bool> {
         let rematch = rematch || store.record_count()? != self.identities.stored;
         if rematch {
-            self.identities = Arc::new(Identities::of(&self.index, Some(store))?);
+            self.set_identities(Identities::of(&self.index, Some(store))?);
         }
         let last = self.history.last;
         store.operations(last + 1..=Sequence::MAX, |operation| self.apply(&operation))?;
@@ -59,7 +59,7 @@ impl Review {
         }
         let Some(store) = &self.store else {
             if index_is_new {
-                self.now.identities = Arc::new(Identities::of(&self.index, None)?);
+                self.now.set_identities(Identities::of(&self.index, None)?);
             }
             return Ok(false);
         };

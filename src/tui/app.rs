@@ -11,6 +11,7 @@ use super::Settings;
 use super::command::Context;
 use super::commands::{Asking, ColumnPicker, Cursor, Editing, Filtering, Hits, Jumping, Learning, Stats, Stream};
 use super::dialog::{Confirm, Picker, Prompt};
+use super::dispute::Dispute;
 use super::editor::Editor;
 use super::event::Event;
 use super::jobs::Jobs;
@@ -30,6 +31,7 @@ pub enum Mode {
     Jump(Jumping),
     Hits(Hits),
     Stats(Stats),
+    Dispute(Box<Dispute>),
     Edit(Editing),
     Filter(Filtering),
     Prompt(Prompt),
@@ -50,6 +52,7 @@ impl Mode {
             Self::Cursor(_) => &[Cursor, Anywhere],
             Self::Jump(_) => &[Context::Hints, Anywhere],
             Self::Stats(_) => &[Context::Stats, Anywhere],
+            Self::Dispute(_) => &[Context::Dispute, Anywhere],
             Self::Hits(_) => &[Context::Hits, Anywhere],
             Self::Edit(editing) if editing.is_leaving => &[Unsaved, Anywhere],
             Self::Edit(_) => &[Editor, Typing, Anywhere],
@@ -79,6 +82,7 @@ impl Mode {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tone {
     Plain,
+    Quiet,
     Warning,
     Error,
 }
@@ -107,6 +111,8 @@ pub struct App {
     pub learning: Learning,
     /// The current item. It is tracked by row, never by its position in the view.
     pub row: Option<Row>,
+    /// The current item, once its dispute has been on screen. It does not open by itself a second time.
+    pub compared: Option<Row>,
     pub selection: BTreeSet<Row>,
     pub page: Option<Page>,
     pub list: List,
@@ -145,6 +151,7 @@ impl App {
             settings,
             size: Size::new(80, 24),
             row: None,
+            compared: None,
             selection: BTreeSet::new(),
             page: None,
             list: List::default(),

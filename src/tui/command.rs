@@ -14,6 +14,7 @@ pub enum Context {
     Hints,
     Hits,
     Stats,
+    Dispute,
     /// Any box that takes text.
     Typing,
     Editor,

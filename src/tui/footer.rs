@@ -70,6 +70,8 @@ fn notes(page: &Page) -> Vec<(Tone, String)> {
         let offer = if earlier.has_work() { " Press p to take your earlier edits, spans and notes." } else { "" };
         (Tone::Warning, format!("This row has changed in the file. It was {}.{offer}", earlier.status.name()))
     }));
+    let (disputed, quiet) = page.team_notes.iter().cloned().partition::<Vec<_>, _>(|(tone, _)| *tone != Tone::Quiet);
+    notes.extend(disputed);
     notes.extend(page.problems.iter().map(|problem| (Tone::Warning, format!("! {problem}"))));
     // A span that does not fit is among the problems already.
     let findings = page.triage.findings.iter().filter(|finding| &*finding.check != Check::SpanMismatch.name());
@@ -79,5 +81,6 @@ fn notes(page: &Page) -> Vec<(Tone, String)> {
     }
     notes.extend((!item.tags.is_empty()).then(|| (Tone::Plain, format!("Tags: {}", item.tags.join(", ")))));
     notes.extend(item.comment.as_ref().map(|comment| (Tone::Plain, format!("Comment: {comment}"))));
+    notes.extend(quiet);
     notes
 }

@@ -4,6 +4,7 @@ mod app;
 mod command;
 mod commands;
 mod dialog;
+mod dispute;
 mod draw;
 mod editor;
 mod event;
@@ -17,6 +18,7 @@ mod mouse;
 mod page;
 mod pane;
 mod screen;
+mod team;
 mod terminal;
 mod theme;
 mod update;
@@ -45,6 +47,7 @@ pub struct Settings {
     pub keys: Keymap,
     /// The command line of the user's own editor.
     pub editor: String,
+    pub share: Option<crate::review::Share>,
     pub home: Option<PathBuf>,
     pub checker: crate::checks::Checker,
     pub model: crate::llm::Setup,

@@ -30,6 +30,7 @@ impl App {
         match &mut self.mode {
             Mode::Help { .. } => return self.scroll_help(direction * WHEEL_LINES),
             Mode::Stats(_) => return self.step_bars(direction),
+            Mode::Dispute(_) => return self.scroll_dispute(direction * WHEEL_LINES),
             Mode::Hits(_) => return self.step_hits(direction),
             Mode::Browse if is_on_list => return self.step(direction),
             mode => {

@@ -50,6 +50,11 @@ impl Regions {
             key_bar: row(height.saturating_sub(1)),
         }
     }
+
+    /// All between the header and the message.
+    pub fn middle(&self) -> Rect {
+        self.list.union(self.body)
+    }
 }
 
 impl App {
@@ -96,6 +101,7 @@ impl App {
             }
             page.note_seen();
         }
+        self.follow_dispute(regions.middle())?;
         if self.has_drawn {
             self.keep_reading();
             self.keep_survey_fresh();

@@ -31,6 +31,13 @@ impl View {
         view
     }
 
+    /// All of a share.
+    pub fn of(rows: Vec<Row>, total: usize, order: Order) -> Self {
+        let mut view = Self::filtered(Query::everything(), total, 0, order);
+        view.extend(rows);
+        view
+    }
+
     /// Empty, for the filter to fill.
     pub fn filtered(query: Query, total: usize, version: i64, order: Order) -> Self {
         Self { query, rows: Some(Vec::new()), total, order, version }

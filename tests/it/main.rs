@@ -36,6 +36,7 @@ mod risk_scores;
 mod saved_files;
 mod scoring;
 mod settings;
+mod shares;
 mod sources;
 mod span_export;
 mod span_formats;

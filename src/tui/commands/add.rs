@@ -48,9 +48,9 @@ impl App {
             self.clear_filter();
             self.selection.retain(|row| rows.contains(row));
             self.row = None;
-            rows.last()
-                .into_iter()
-                .for_each(|last| self.go_to(self.review.place().map_or(last, |place| place.min(last))));
+            let place = self.review.place().filter(|&row| self.review.is_in_share(row));
+            let last = rows.rev().find(|&row| self.review.is_in_share(row));
+            place.or(last).into_iter().for_each(|row| self.go_to(row));
         }
     }
 }

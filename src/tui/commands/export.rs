@@ -130,25 +130,32 @@ fn ask(app: &mut App, wish: Wish) -> Result<()> {
 
 fn start(app: &mut App, out: PathBuf, wish: Wish) -> Result<()> {
     let review = app.review.snapshot();
-    let is_wanted = |&row: &_| {
-        Format::scope(wish.format).contains(&review.verdict(row).status)
-            && (!wish.view_only || app.view.position(row).is_some())
-    };
-    let rows = review.rows().filter(is_wanted).collect();
+    let view = wish.view_only.then(|| app.view.clone());
     let request = Request {
         out: Some(out),
         format: wish.format,
         tokens: wish.tokens,
         unfit: wish.flags.unfit,
         options: wish.flags.options,
-        checker: app.checker.clone(),
+        // The team's edits must not get into what the reviewer's own checks have worked out.
+        checker: if review.others().next().is_some() { app.checker.apart() } else { app.checker.clone() },
         ..Request::new(app.review.options().review_path())
     };
     app.jobs.start(
         Kind::Task,
         "exporting",
-        move |job| export::export_rows(&review, &request, rows, &mut std::io::sink(), &job.progress),
-        |app, report| report.map(|report| app.say(report.lines().join("; "))),
+        move |job| {
+            let (team, mut rows) = (review.as_team(), review.rows_in_share());
+            rows.retain(|&row| {
+                Format::scope(request.format).contains(&team.verdict(row).status)
+                    && view.as_ref().is_none_or(|view| view.position(row).is_some())
+            });
+            export::export_rows(&team, &request, rows, &mut std::io::sink(), &job.progress)
+        },
+        |app, report| {
+            let share = app.review.share().map_or(String::new(), |share| format!("{share}: "));
+            report.map(|report| app.say(share + &report.lines().join("; ")))
+        },
     );
     Ok(())
 }

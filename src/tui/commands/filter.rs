@@ -63,6 +63,7 @@ impl App {
     pub fn run_filter(&mut self, query: Query, stay_on: Option<Row>) {
         // A selection that the filter hides would take the next verdict unseen.
         self.selection.clear();
+        self.compared = None;
         self.view = View::filtered(query.clone(), self.review.index.len(), self.review.version(), self.order.clone());
         let (review, checker, mut query) = (self.review.snapshot(), self.checker.clone(), query);
         let (is_in_file_order, learner) = (self.order.is_none(), self.learning.guesser.learner.clone());
@@ -115,7 +116,11 @@ impl App {
 
     pub fn clear_filter(&mut self) {
         self.jobs.cancel(Kind::Filter);
-        self.view = View::everything(self.review.index.len(), self.order.clone());
+        let (total, order) = (self.review.index.len(), self.order.clone());
+        self.view = match self.review.share() {
+            Some(_) => View::of(self.review.rows_in_share(), total, order),
+            None => View::everything(total, order),
+        };
     }
 
     fn return_unfiltered(&mut self, row: Option<Row>) {

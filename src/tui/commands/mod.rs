@@ -8,6 +8,7 @@ mod columns;
 mod copy;
 mod cursor;
 mod dialogs;
+mod disputes;
 mod edit;
 mod everywhere;
 mod export;
@@ -61,6 +62,7 @@ pub const TOPICS: &[Topic] = &[
     risk::RISK,
     everywhere::EVERYWHERE,
     bulk_edit::BULK_EDITING,
+    disputes::DISPUTES,
     filter::FILTERING,
     stats::OVERVIEW,
     export::EXPORTING,
@@ -68,6 +70,7 @@ pub const TOPICS: &[Topic] = &[
     jump::HINTS,
     cursor::CURSOR,
     stats::IN_THE_STATS,
+    disputes::IN_A_DISPUTE,
     hits::IN_THE_HITS,
     edit::IN_THE_EDITOR,
     edit::UNSAVED,

@@ -3,6 +3,7 @@
 use crate::dataset::Row;
 use crate::error::Result;
 use crate::model::Status;
+use crate::text::phrase::number;
 use crate::tui::app::App;
 use crate::tui::command::{Context, Topic, command};
 
@@ -43,8 +44,11 @@ impl App {
         Ok(())
     }
 
-    /// Goes to a row, clearing the filter if that hides it.
+    /// Goes to a row, clearing the filter if that hides it. It never leaves the share.
     pub fn show(&mut self, row: Row) {
+        if let Some(share) = self.review.share().filter(|_| !self.review.is_in_share(row)) {
+            return self.warn(format!("item {} is not in {share}", number(row as usize + 1)));
+        }
         if self.view.position(row).is_none() {
             self.clear_filter();
         }

@@ -1,6 +1,6 @@
 //! Starting and ending a sitting: reading the file, resuming, and leaving nothing behind.
 
-use crate::dataset::Index;
+use crate::dataset::{Index, Row};
 use crate::error::{Error, Result};
 use crate::progress::Progress;
 use crate::review::{Options, Review};
@@ -20,6 +20,7 @@ impl App {
         if self.review.dataset.table.input.length() <= READ_AT_ONCE {
             self.review.finish_reading(&Progress::default())?;
         }
+        self.review.keep_to(self.settings.share);
         self.order = self.usual_order();
         self.clear_filter();
         self.resume()?;
@@ -74,7 +75,9 @@ impl App {
 
     fn resume(&mut self) -> Result<()> {
         let row = self.review.resume_row()?;
-        self.is_resuming = row.is_none();
+        let is_at_hand = |&row: &Row| self.review.index.is_empty() || self.review.is_in_share(row);
+        let row = row.and_then(|row| Some(row).filter(is_at_hand).or(self.view.get(0)));
+        self.is_resuming = row.is_none() && !self.review.index.is_complete;
         if let Some(row) = row.filter(|_| !self.review.index.is_empty()) {
             self.go_to(row);
             self.cached_place = self.row;
@@ -96,8 +99,12 @@ impl App {
             .chain(self.review.drift().describe())
             .chain(unreadable)
             .collect();
+        let team = self.introduce_team();
         if !notices.is_empty() {
-            self.warn(notices.join(" · "));
+            self.warn(Vec::from_iter(notices.into_iter().chain(team)).join(" · "));
+        } else if let Some(team) = team {
+            let earlier = self.message.take().map(|(_, message)| message);
+            self.say(Vec::from_iter(earlier.into_iter().chain([team])).join(" · "));
         } else if !self.review.schema().guidelines.is_empty() && self.message.is_none() {
             self.say("? shows the guidelines for this dataset");
         }
@@ -146,11 +153,11 @@ impl App {
         let counts = self.review.counts();
         let [accepted, rejected, flagged, pending] =
             [counts.accepted, counts.rejected, counts.flagged, counts.pending].map(number);
-        let progress = self
-            .review
-            .index
-            .is_complete
-            .then(|| format!("{accepted} accepted, {rejected} rejected, {flagged} flagged, {pending} pending"));
+        let share = self.review.share().map_or(String::new(), |share| format!(" in {share}"));
+        let progress =
+            self.review.index.is_complete.then(|| {
+                format!("{accepted} accepted, {rejected} rejected, {flagged} flagged, {pending} pending{share}")
+            });
         let path = self.review.options().review_path();
         if self.review.is_started() && !path.exists() {
             return Err(Error::new(format!("{} was moved or deleted while it was open", path.display()))

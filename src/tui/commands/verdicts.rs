@@ -36,9 +36,8 @@ pub const DECIDING: Topic = Topic {
         command("reject-view", "R", "reject every pending item in the view", |app| decide_view(app, Status::Rejected))
             .on_whole_view()
             .bar_when(6, "reject all", is_filtered),
-        command("undo", "u", "undo your last action", |app| replay(app, Review::undo, "undid", "nothing to undo"))
-            .bar(5, "undo"),
-        command("redo", "U", "redo", |app| replay(app, Review::redo, "redid", "nothing to redo")),
+        command("undo", "u", "undo your last action", undo).bar(5, "undo"),
+        command("redo", "U", "redo", redo),
     ],
 };
 
@@ -138,8 +137,11 @@ fn select(app: &mut App) -> Result<()> {
 
 fn decide_view(app: &mut App, status: Status) -> Result<()> {
     let rows = app.view.rows().filter(|&row| app.review.verdict(row).status == Status::Pending).collect();
-    let among =
-        if app.view.is_filtered() { format!("matching {}", app.view.query.source) } else { "in the whole file".into() };
+    let among = match app.review.share() {
+        _ if app.view.is_filtered() => format!("matching {}", app.view.query.source),
+        Some(share) => format!("in {share}"),
+        None => "in the whole file".into(),
+    };
     app.offer_batch(rows, status, move |count| {
         format!("{} {} {among}", heading(imperative(status)), counted(count, "pending item"))
     });
@@ -179,6 +181,14 @@ fn confirm(app: &mut App, question: String, batch: Batch) {
             Ok(())
         }),
     });
+}
+
+pub fn undo(app: &mut App) -> Result<()> {
+    replay(app, Review::undo, "undid", "nothing to undo")
+}
+
+pub fn redo(app: &mut App) -> Result<()> {
+    replay(app, Review::redo, "redid", "nothing to redo")
 }
 
 fn replay(app: &mut App, run: fn(&mut Review) -> Result<Option<Done>>, verb: &str, otherwise: &str) -> Result<()> {

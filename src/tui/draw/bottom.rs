@@ -18,6 +18,7 @@ const FILTER_EXAMPLES: &str = "a word, \"a phrase\", /regex/, is:pending, respon
 pub fn tone_style(tone: Tone, theme: &Theme) -> Style {
     match tone {
         Tone::Plain => Style::new(),
+        Tone::Quiet => theme.muted,
         Tone::Warning => theme.flagged,
         Tone::Error => theme.error,
     }

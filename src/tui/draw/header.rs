@@ -75,6 +75,7 @@ fn place(app: &App) -> String {
     if app.view.is_filtered() {
         parts.insert(0, crate::text::layout::excerpt(&app.view.query.source, usize::from(app.size.width / 5)));
     }
+    parts.splice(..0, app.review.share().map(|share| share.to_string()));
     parts.extend(app.sorted_by.as_ref().map(|order| format!("by {order}")));
     parts.extend((!app.selection.is_empty()).then(|| format!("{} selected", number(app.selection.len()))));
     parts.iter().map(|part| format!(" · {part}")).collect()

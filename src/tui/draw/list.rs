@@ -9,6 +9,7 @@ use crate::model::{Item, Status};
 use crate::text::phrase::{heading, unhyphenated};
 use crate::tui::app::App;
 use crate::tui::page::{Digit, Page};
+use crate::tui::team::DISPUTE_SIGN;
 
 pub fn draw(app: &App, page: &Page, area: Rect, buffer: &mut Buffer) {
     let theme = &app.settings.theme;
@@ -50,7 +51,9 @@ pub fn draw(app: &App, page: &Page, area: Rect, buffer: &mut Buffer) {
         let is_quiet = status == Status::Rejected || app.view.position(row).is_none();
         let text_style = own(if is_quiet { theme.muted } else { Style::new() });
         let mut pen = Pen::new(buffer, line);
-        pen.put(pointer, own(theme.accent)).put(sign, own(sign_style)).skip(1).put_right(" ", Style::new());
+        pen.put(pointer, own(theme.accent)).put(sign, own(sign_style));
+        pen.put(if app.shows_dispute(row) { DISPUTE_SIGN } else { " " }, own(theme.flagged))
+            .put_right(" ", Style::new());
         match page.features.iter().find(|(other, _)| *other == row) {
             Some((_, item)) => {
                 let wording = unhyphenated(item.own_label.as_deref().unwrap_or(item.title()));

@@ -2,6 +2,7 @@
 
 mod bottom;
 mod columns;
+mod dispute;
 mod footer;
 mod header;
 mod heat;
@@ -29,8 +30,9 @@ pub fn draw(app: &App, buffer: &mut Buffer) -> Option<Position> {
     header::draw(app, regions.header, buffer);
     let mut cursor = None;
     match (&app.mode, &app.page) {
-        (Mode::Columns(picker), _) => columns::draw(app, picker, regions.list.union(regions.body), buffer),
-        (Mode::Stats(stats), _) => stats::draw(stats, regions.list.union(regions.body), &app.settings.theme, buffer),
+        (Mode::Columns(picker), _) => columns::draw(app, picker, regions.middle(), buffer),
+        (Mode::Stats(stats), _) => stats::draw(stats, regions.middle(), &app.settings.theme, buffer),
+        (Mode::Dispute(dispute), _) => dispute::draw(dispute, &app.settings.theme, buffer),
         (_, Some(page)) => {
             list::draw(app, page, regions.list, buffer);
             risk::draw_banner(app, page.row, regions.banner, buffer);
@@ -41,7 +43,7 @@ pub fn draw(app: &App, buffer: &mut Buffer) -> Option<Position> {
                 hints::draw(page, jumping, &app.settings.theme, buffer);
             }
         }
-        (_, None) => draw_nothing(app, regions.list.union(regions.body), buffer),
+        (_, None) => draw_nothing(app, regions.middle(), buffer),
     }
     cursor = bottom::draw(app, &regions, buffer).or(cursor);
     popups::draw(app, buffer).or(cursor).filter(|&position| buffer.area.contains(position))
@@ -57,6 +59,9 @@ fn draw_nothing(app: &App, area: Rect, buffer: &mut Buffer) {
         _ if app.jobs.is_running(Kind::Read) || app.jobs.is_running(Kind::Filter) => ("Reading…".into(), ""),
         _ if app.view.is_filtered() => {
             (format!("Nothing matches {}", app.view.query.source), "Esc clears the filter; ? shows how to write one.")
+        }
+        _ if !app.review.index.is_empty() => {
+            ("No item falls in this share.".into(), "Groups stay whole, so a small file may need fewer shares.")
         }
         _ => ("There are no items yet.".into(), "Press o to write one."),
     };

@@ -35,7 +35,7 @@ pub fn draw(app: &App, page: &Page, pane: &Pane, buffer: &mut Buffer) -> Option<
         );
         cursor = typing_at.and_then(|at| pane.position(block, at)).or(cursor);
     }
-    draw_scroll_bar(pane, theme, buffer);
+    draw_scroll_bar(pane.text_area, pane.area.right(), pane.scroll, pane.lines(), theme, buffer);
     if pane.slot == Slot::Main {
         footer::draw(app, page, Rect { y: pane.text_area.bottom(), height: page.footer.height, ..pane.area }, buffer);
     }
@@ -211,13 +211,14 @@ fn draw_margin(block: &Block, row: &ByteRange, theme: &Theme, mut pen: Pen) {
     }
 }
 
-fn draw_scroll_bar(pane: &Pane, theme: &Theme, buffer: &mut Buffer) {
-    let (lines, height) = (pane.lines().max(pane.scroll + pane.height()), usize::from(pane.text_area.height));
-    if lines > pane.height() && pane.area.width > 4 {
+/// Beside `text`, in the last column before `right`.
+pub fn draw_scroll_bar(text: Rect, right: u16, scroll: usize, lines: usize, theme: &Theme, buffer: &mut Buffer) {
+    let height = usize::from(text.height);
+    let lines = lines.max(scroll + height);
+    if lines > height && text.width > 1 {
         let length = (height * height / lines).max(1);
-        let start = (pane.scroll * height.saturating_sub(length)).div_ceil(lines - height);
-        let track = Rect { x: pane.area.right() - 1, width: 1, ..pane.text_area };
-        for cell in track.rows().skip(start).take(length) {
+        let start = (scroll * height.saturating_sub(length)).div_ceil(lines - height);
+        for cell in (Rect { x: right - 1, width: 1, ..text }).rows().skip(start).take(length) {
             Pen::new(buffer, cell).put("▕", theme.border);
         }
     }

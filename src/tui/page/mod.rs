@@ -9,6 +9,7 @@ mod triage;
 pub use compose::title;
 pub use suggested::{Guesser, Standing};
 
+use super::app::Tone;
 use super::footer::Footer;
 use super::pane::{Block, Ink, Pane};
 use crate::checks::Checker;
@@ -51,6 +52,8 @@ pub struct Page {
     pub features: Vec<(Row, Item)>,
     pub earlier: Option<Earlier>,
     pub problems: Vec<String>,
+    /// What the others said, once it may be told.
+    pub team_notes: Vec<(Tone, String)>,
     pub triage: triage::Triage,
     heat: Option<heat::Heat>,
     pub hides_heat: bool,
@@ -109,6 +112,7 @@ impl Page {
             heat: heat::Heat::of(&review.dataset, &item),
             hides_heat: old.as_ref().is_some_and(|old| old.hides_heat),
             problems,
+            team_notes: super::team::notes(review, row),
             triage,
             suggested,
             labels: review.labels(),

@@ -7,7 +7,7 @@ use ratatui::layout::{Rect, Size};
 use tempfile::TempDir;
 
 use crate::model::{Item, Mapping};
-use crate::review::{Options, Review};
+use crate::review::{Options, Review, Share};
 use crate::tui::app::App;
 use crate::tui::event::Event;
 use crate::tui::key::Key;
@@ -45,7 +45,11 @@ impl Driver {
     fn start(folder: TempDir, input: &Path, mapping: Mapping) -> Self {
         let review = Some(folder.path().join("review"));
         let review = Review::open(Options { input: input.into(), review, mapping, ..Options::default() }).unwrap();
-        let settings = Settings { theme: Theme::load("default", Colours::True).unwrap(), ..Settings::default() };
+        Self::over(folder, review, None)
+    }
+
+    pub fn over(folder: TempDir, review: Review, share: Option<Share>) -> Self {
+        let settings = Settings { theme: Theme::load("default", Colours::True).unwrap(), share, ..Settings::default() };
         let (sender, events) = mpsc::channel();
         let mut driver = Self { app: App::new(review, settings, sender).unwrap(), events, folder, keys: 0 };
         driver.resize(120, 40);

@@ -1,5 +1,6 @@
 //! The reviewer driven through its real keymap, with no terminal.
 
+mod disputes;
 mod driver;
 mod heat;
 mod hints;
