@@ -93,7 +93,7 @@ enum Command {
     Redact(redact::Args),
     /// Replace a regex in the items that match a query
     Replace(replace::Args),
-    /// Take back the last action
+    /// Take back your last action
     Undo(open::Args),
     /// Do again what undo took back
     Redo(open::Args),

@@ -1,7 +1,5 @@
 //! Items written by hand. They live in the review, and follow the file's own rows in every view and export.
 
-use std::sync::Arc;
-
 use super::identities::Identities;
 use super::{Review, Snapshot};
 use crate::dataset::{Index, Row};
