@@ -75,9 +75,9 @@ pub fn notes(review: &Snapshot, row: Row) -> Vec<(Tone, String)> {
             answers.settlement.as_ref().map(|_| "settled".into()),
             remarks(review, layer, row),
         ];
-        format!("{name}: {}", Vec::from_iter(parts.into_iter().flatten()).join(", "))
+        format!("{name}:\u{a0}{}", Vec::from_iter(parts.into_iter().flatten()).join(", "))
     });
     let said = Some(Vec::from_iter(said).join(" · ")).filter(|said| !said.is_empty()).map(|said| (Tone::Quiet, said));
-    let disputed = review.is_disputed(row).then(|| format!("{DISPUTE_SIGN} Disputed: = compares the answers."));
+    let disputed = review.is_disputed(row).then(|| format!("{DISPUTE_SIGN} Disputed: press = to compare"));
     disputed.map(|note| (Tone::Warning, note)).into_iter().chain(said).collect()
 }

@@ -142,20 +142,21 @@ fn sides(review: &Snapshot, row: Row) -> Result<Vec<Side>> {
     let mut sides: Vec<Side> = Vec::new();
     for (name, answer) in review.answers_to(row) {
         let item = review.item_with(row, &answer)?;
-        let layer = review.members().find(|(other, _)| *other == name);
-        let remarks = layer.and_then(|(_, layer)| team::remarks(review, layer, row));
-        let settled = answer.answers.settlement.as_ref().map(|_| format!("{name} settled it so"));
-        let remarks = Vec::from_iter(settled.into_iter().chain(remarks.map(|remarks| format!("{name}: {remarks}"))));
         let is_same = |side: &&mut Side| side.item.verdict.status == item.verdict.status && side.item.reads_like(&item);
         match sides.iter_mut().find(is_same) {
-            Some(side) => {
-                side.names.push(name.into());
-                side.remarks.extend(remarks);
-            }
+            Some(side) => side.names.push(name.into()),
             None => {
-                sides.push(Side { names: vec![name.into()], summary: summary(review, &item), answer, item, remarks })
+                let summary = summary(review, &item);
+                sides.push(Side { names: vec![name.into()], summary, answer, item, remarks: Vec::new() })
             }
         }
+    }
+    for (name, layer) in review.members() {
+        let Some(side) = sides.iter_mut().find(|side| side.names.iter().any(|other| other == name)) else { continue };
+        let author = if side.names.len() > 1 { format!("{name}: ") } else { String::new() };
+        let settled = layer.answers(review.id(row)).and_then(|answers| answers.settlement.as_ref());
+        let remarks = settled.map(|_| "settled it so".into()).into_iter().chain(team::remarks(review, layer, row));
+        side.remarks.extend(remarks.map(|remark| format!("{author}{remark}")));
     }
     Ok(sides)
 }
@@ -167,5 +168,5 @@ fn summary(review: &Snapshot, item: &Item) -> String {
         item.texts.iter().any(|text| text.is_edited()).then(|| "edited".into()),
         (review.schema().asks_spans || !item.spans.is_empty()).then(|| counted(item.spans.len(), "span")),
     ];
-    Vec::from_iter(parts.into_iter().flatten()).join(" · ")
+    Vec::from_iter(parts.into_iter().flatten()).join(", ")
 }

@@ -5,7 +5,7 @@ use ratatui::layout::{Margin, Rect};
 use ratatui::style::Style;
 
 use super::pane::ink_style;
-use super::pen::Pen;
+use super::pen::{Pen, clear, width};
 use crate::text::layout::excerpt;
 use crate::text::phrase::{counted, number, unhyphenated};
 use crate::tui::dispute::{Dispute, Line, Sheet};
@@ -112,6 +112,8 @@ fn draw_rule(sheet: &Sheet, row: Rect, title: &str, joints: (bool, bool), theme:
         Pen::new(buffer, row).skip(column * sheet.column_width).put(joint, theme.border);
     }
     if !title.is_empty() {
+        let width = (width(title) + 2).min(row.width.saturating_sub(1));
+        clear(buffer, Rect { x: row.x + 1, width, ..row }, theme.base);
         Pen::new(buffer, row).skip(1).put(&format!(" {title} "), theme.strong);
     }
 }

@@ -95,7 +95,7 @@ fn nothing_of_the_others_shows_until_i_have_answered() {
         assert_eq!(cy.press(&format!("/{query}<enter>")).app.view.len(), 0, "{query}");
         cy.press("<esc>");
     }
-    cy.press(":2<enter>ak").assert_shows("ana: accepted · ben: rejected, #woolly “too vague”");
+    cy.press(":2<enter>ak").assert_shows("ana:\u{a0}accepted · ben:\u{a0}rejected, #woolly “too vague”");
     cy.assert_shows("≠ Disputed").assert_shows("✓≠2");
     cy.press("x=").assert_shows("edits differ");
 }
@@ -115,7 +115,7 @@ fn an_adjudicator_works_through_the_filter_and_exports_the_teams_answers() {
     let team = ana_and_ben();
     let mut cy = team.driver("cy");
     cy.press("/is:disputed<enter>").assert_shows("Take 550 mg").press("3").assert_shows("there is no answer 3");
-    cy.press("1").assert_shows("verdicts differ").assert_shows("ben: #woolly “too vague”");
+    cy.press("1").assert_shows("verdicts differ").assert_shows("│ #woolly “too vague”");
     cy.press("u").assert_shows("edits differ").press("12").assert_shows("no dispute is left");
     cy.press("u").assert_shows("verdicts differ").press("<esc>");
     assert!(matches!(cy.app.mode, Mode::Browse));
