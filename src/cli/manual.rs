@@ -11,6 +11,7 @@ use crate::error::{Error, Result};
 
 #[derive(clap::Args)]
 pub struct CompletionsArgs {
+    /// The shell to complete in
     shell: Shell,
 }
 

@@ -18,6 +18,7 @@ mod commands;
 mod containers;
 mod copies;
 mod demo;
+mod docs;
 mod duplicates;
 mod export;
 mod generating;

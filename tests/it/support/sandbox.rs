@@ -96,9 +96,21 @@ impl Sandbox {
 
     /// The binary with these arguments, split as a shell would split them.
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_curate"));
-        command.args(shell_words::split(arguments).unwrap()).current_dir(self.path("")).stdin(Stdio::null());
-        command.env_clear().envs(self.variables.iter().cloned());
+        let mut command = self.program(env!("CARGO_BIN_EXE_curate"));
+        command.args(shell_words::split(arguments).unwrap());
+        command
+    }
+
+    /// A line for the shell, in which `curate` is the binary.
+    pub fn shell(&self, line: &str) -> Command {
+        let mut command = self.program("sh");
+        command.args(["-c", &format!("curate() {{ \"$0\" \"$@\"; }}\n{line}"), env!("CARGO_BIN_EXE_curate")]);
+        command
+    }
+
+    fn program(&self, name: &str) -> Command {
+        let mut command = Command::new(name);
+        command.current_dir(self.path("")).stdin(Stdio::null()).env_clear().envs(self.variables.iter().cloned());
         command
     }
 

@@ -102,6 +102,11 @@ impl Terminal {
         rows.map(|row| row.trim_end().to_owned()).collect::<Vec<_>>().join("\n")
     }
 
+    /// The screen with its colours.
+    pub fn cells(&self) -> &vt100::Screen {
+        self.parser.screen()
+    }
+
     #[track_caller]
     pub fn wait_for(&mut self, text: &str) -> &mut Self {
         self.wait_until(text, |terminal| terminal.screen().contains(text))
@@ -128,6 +133,18 @@ impl Terminal {
     pub fn quit(&mut self) -> &mut Self {
         assert_eq!(self.press("q").exit_code(), 0, "{}", self.screen());
         self
+    }
+
+    /// The exit code of a command that may or may not open the reviewer, which is then left with `q`.
+    #[track_caller]
+    pub fn finish(&mut self) -> u32 {
+        self.wait_until("the reviewer or the end", |terminal| {
+            terminal.has_closed || terminal.cells().alternate_screen()
+        });
+        if !self.has_closed {
+            self.press("q");
+        }
+        self.exit_code()
     }
 
     /// Waits for the end, and asserts that the terminal is as it was found.
