@@ -24,7 +24,11 @@ fn option_rows<'a>(arguments: impl Iterator<Item = &'a clap::Arg>) -> String {
             about += &format!(". One of {}", values.join(", "));
         }
         about.extend(argument.get_env().map(|name| format!(". Or set `{}`", name.display())));
-        format!("| `{}` | {} |\n", argument.to_string().replace('|', "\\|"), about.replace('|', "\\|"))
+        if let ([default], true) = (argument.get_default_values(), argument.get_action().takes_values()) {
+            about += &format!(" [default: {}]", default.display());
+        }
+        let short = argument.get_short().map_or(String::new(), |short| format!("`-{short}`, "));
+        format!("| {short}`{}` | {} |\n", argument.to_string().replace('|', "\\|"), about.replace('|', "\\|"))
     };
     let rows: String =
         arguments.filter(|argument| !matches!(argument.get_id().as_str(), "help" | "version")).map(row).collect();
