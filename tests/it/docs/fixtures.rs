@@ -54,6 +54,7 @@ pub fn provide(sandbox: &Sandbox, word: &str) {
             let reviewer = name.trim_end_matches(".curate");
             sandbox.run(&format!("accept {SAMPLES} --where id<9 --review {name} --reviewer {reviewer}"));
         }
+        "--examples" => drop(sandbox.run("accept qa.csv --where is:pending")),
         "--accept-rest" => read_the_sample(sandbox),
         _ => {}
     }
