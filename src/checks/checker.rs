@@ -63,6 +63,10 @@ impl Checker {
         Self::new(self.against.clone(), self.threshold)
     }
 
+    pub fn test_set(&self) -> Option<&Snapshot> {
+        self.against.as_ref()
+    }
+
     /// All of one item's findings. Those across items are the last survey's, if neither item has changed since.
     pub fn findings(&self, review: &Snapshot, row: Row, item: &Item) -> Vec<Finding> {
         let mut findings = Chosen::new(review, &self.own_queries(review), &|_| true).findings(row, item);
@@ -94,9 +98,9 @@ impl Checker {
         lock(&self.cache).survey.as_ref().map_or(0, |survey| survey.comparisons)
     }
 
-    /// Items that belong on the same side of a split: equal ones, and near-duplicates with their twins.
+    /// Items that belong on the same side of a split: equal ones and near-duplicates, whatever their verdicts.
     pub fn clusters(&self, review: &Snapshot, progress: &Progress) -> Result<Vec<Vec<Row>>> {
-        Ok(self.surveyed(review, &|name| name == Check::NearDuplicate.name(), progress)?.clusters())
+        self.surveyed(review, &|name| name == Check::NearDuplicate.name(), progress)?.clusters(progress)
     }
 
     /// Runs the checks that a query names, and gives it their rows.

@@ -9,7 +9,10 @@ mod grounding;
 mod identifiers;
 mod numbers;
 mod own;
+mod pattern;
+mod row_sets;
 
-pub use checker::{Checker, Flagged};
+pub use checker::Checker;
 pub use evidence::{Evidence, Sentence, evidence};
 pub use identifiers::identifiers;
+pub use row_sets::RowSets;

@@ -5,9 +5,10 @@ use std::num::{NonZeroU16, NonZeroU32};
 use std::time::Duration;
 
 use super::config::{self, Config, Profile, Temperature};
-use super::console::say;
+use super::console::{print_lines, say};
+use crate::dataset::Row;
 use crate::error::{Error, Result};
-use crate::llm::{Address, Api, Client, Consent, Endpoint, Key, Setup};
+use crate::llm::{Address, Api, Client, Consent, Endpoint, Key, Prompt, Setup};
 
 #[derive(Clone, Default, clap::Args)]
 #[group(skip)]
@@ -138,6 +139,11 @@ fn ask_consent(address: &Address, how: &str, consent: &mut Consent, mut keyboard
     let mut answer = String::new();
     keyboard.read_line(&mut answer)?;
     if matches!(answer.trim().to_lowercase().as_str(), "y" | "yes") { consent.grant(&host) } else { Ok(()) }
+}
+
+/// For `--dry-run`.
+pub fn print_prompt(row: Row, prompt: &Prompt) -> Result<()> {
+    print_lines([format!("=== item {} ===\n{prompt}\n", row + 1)])
 }
 
 #[cfg(test)]

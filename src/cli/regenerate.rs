@@ -1,7 +1,7 @@
 //! `curate regenerate`
 
 use super::checking::CheckArgs;
-use super::console::{print_lines, say, with_progress};
+use super::console::{say, with_progress};
 use super::model::{self, ModelArgs};
 use super::open::{self, Where};
 use super::share::ShareArgs;
@@ -50,9 +50,9 @@ pub fn run(args: Args) -> Result<()> {
     let plan = with_progress("estimating", |progress| Plan::new(review.snapshot(), &rows, wish, progress))?;
     say(plan.describe());
     if args.dry_run {
-        return plan.requests().try_for_each(|request| {
-            request.and_then(|request| print_lines([format!("=== item {} ===\n{}\n", request.row + 1, request.prompt)]))
-        });
+        return plan
+            .requests()
+            .try_for_each(|request| request.and_then(|request| model::print_prompt(request.row, &request.prompt)));
     }
     let mut failure = None;
     if !plan.rows.is_empty() {

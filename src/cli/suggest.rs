@@ -1,10 +1,9 @@
 //! `curate suggest`
 
-use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::console::{print_lines, say, with_progress};
+use super::console::{say, with_progress};
 use super::model::{self, ModelArgs};
 use super::open::{self, Where};
 use super::score::Threshold;
@@ -13,8 +12,8 @@ use crate::error::{Error, Result};
 use crate::model::{Origin, Prediction, Span, Status};
 use crate::predictions;
 use crate::review::{Review, Snapshot};
-use crate::suggest::{Learner, Question};
-use crate::text::phrase::{counted, number};
+use crate::suggest::{Learner, Plan};
+use crate::text::phrase::counted;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -114,59 +113,22 @@ fn learned(review: &Snapshot, others: Vec<PathBuf>, rows: &[Row]) -> Result<Pred
     })
 }
 
-/// Each reply is stored as it arrives, and an item that has one is not asked about again.
 fn ask_model(review: &mut Review, rows: &[Row], model: &ModelArgs, is_dry_run: bool) -> Result<()> {
-    let now = review.snapshot();
-    if now.labels().is_empty() && now.schema().label_from.is_none() {
-        return Err(Error::usage("the model needs labels to look for").hint("name them with --labels A,B"));
-    }
-    let is_answered = |row: &Row| now.prediction(*row).is_some_and(|stored| stored.origin == Origin::Llm);
-    let (answered, open): (Vec<Row>, Vec<Row>) = rows.iter().copied().partition(is_answered);
-    let sized = with_progress("estimating", |progress| {
-        now.map_items(&open, progress, |row, item| Some((row, Question::about(&now, &item)?.prompt.estimated_tokens())))
-    })?;
-    let tokens = number(sized.iter().map(|(_, tokens)| tokens).sum());
-    let skipping = (!answered.is_empty()).then(|| format!(" (skipping {} already answered)", number(answered.len())));
-    say(format!("{}, about {tokens} tokens in{}", counted(sized.len(), "request"), skipping.unwrap_or_default()));
-    let failure = RefCell::new(None);
-    let fail = |error| _ = failure.borrow_mut().get_or_insert(error);
-    let mut questions =
-        sized.iter().map_while(|&(row, _)| Some((row, Question::about(&now, &now.item(row).map_err(fail).ok()?)?)));
-    if is_dry_run || sized.is_empty() {
-        return questions
-            .try_for_each(|(row, question)| print_lines([format!("=== item {} ===\n{}\n", row + 1, question.prompt)]));
+    let plan = with_progress("estimating", |progress| Plan::new(review.snapshot(), rows, progress))?;
+    say(plan.describe());
+    if is_dry_run || plan.is_empty() {
+        return plan.prompts().try_for_each(|asked| asked.and_then(|(row, prompt)| model::print_prompt(row, &prompt)));
     }
     let setup = model.setup()?;
     let client = model::connect(&setup)?;
+    // Replies cost money, so first make sure that they can be stored.
     review.start()?;
-    let (mut items, mut spans, mut dropped) = (0, 0, 0);
-    let ended = with_progress("asking", |progress| {
-        progress.start(sized.len() as u64);
-        let prompts = questions.map(|(row, mut question)| (std::mem::take(&mut question.prompt), (row, question)));
-        client.batch(
-            prompts.map(|(prompt, tag)| (tag, prompt)),
-            setup.concurrency,
-            progress,
-            |(row, question), reply| {
-                match reply.map_err(Error::from).and_then(|reply| Ok((question.answered(&reply.text)?, reply.model))) {
-                    Ok((quoted, model)) => {
-                        let found = quoted.prediction.spans.len();
-                        review.receive_prediction(row, &model, quoted.prediction)?;
-                        (items, spans, dropped) = (items + 1, spans + found, dropped + quoted.dropped);
-                    }
-                    Err(error) => fail(error.at(format!("item {}", row + 1))),
-                }
-                Ok(())
-            },
-        )
-    });
-    let dropped = (dropped > 0)
-        .then(|| format!("; dropped {} not found in the text, or with an unknown label", counted(dropped, "quote")));
-    say(format!("suggested {} for {}{}", counted(spans, "span"), counted(items, "item"), dropped.unwrap_or_default()));
-    match sized.len() - items {
-        0 if spans == 0 => {}
+    let outcome = with_progress("asking", |progress| plan.run(review, &client, setup.concurrency, progress));
+    say(outcome.describe());
+    match outcome.left {
+        0 if outcome.spans == 0 => {}
         0 => say(NEXT),
         left => say(format!("{} left; run this again to ask about them", counted(left, "item"))),
     }
-    ended.and(failure.into_inner().map_or(Ok(()), Err))
+    outcome.failures.error().map_or(Ok(()), Err)
 }

@@ -38,13 +38,10 @@ fn sealed(body: &str) -> String {
 
 /// `split` says how the parts were made, if there are several.
 pub fn write(review: &Snapshot, format: Format, parts: &[Part], split: Option<&str>) -> String {
-    let mut card = String::from("---\nconfigs:\n- config_name: default\n  data_files:\n");
-    for Part { split, path, .. } in parts {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        card += &format!("  - split: {split}\n    path: {}\n", json::quote(&name));
-    }
+    // No loader reads a brat folder.
+    let mut card = if format == Format::Brat { String::new() } else { front_matter(parts) };
     card += &format!(
-        "---\n\n# Dataset card\n\nFormat: `{}`. {}.\n\n| Split | Items |\n|---|--:|\n",
+        "# Dataset card\n\nFormat: `{}`. {}.\n\n| Split | Items |\n|---|--:|\n",
         format.name(),
         format.about()
     );
@@ -56,6 +53,16 @@ pub fn write(review: &Snapshot, format: Format, parts: &[Part], split: Option<&s
     }
     let rows: Vec<Row> = parts.iter().flat_map(|part| &part.rows).copied().collect();
     sealed(&(card + &how_reviewed(review, &rows)))
+}
+
+/// Tells Hugging Face's loader which file is which split.
+fn front_matter(parts: &[Part]) -> String {
+    let mut text = String::from("---\nconfigs:\n- config_name: default\n  data_files:\n");
+    for Part { split, path, .. } in parts {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        text += &format!("  - split: {split}\n    path: {}\n", json::quote(&name));
+    }
+    text + "---\n\n"
 }
 
 fn how_reviewed(review: &Snapshot, rows: &[Row]) -> String {

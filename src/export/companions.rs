@@ -40,14 +40,18 @@ impl Companion<'_> {
         self.path.clone_from(&self.private_path);
     }
 
-    pub fn write(&self, out: &mut dyn Write) -> Result<()> {
+    pub fn write(&self, out: &mut dyn Write, progress: &Progress) -> Result<()> {
         let (join, rows, changes) = match &self.content {
             Content::Copied { join, rows, changes } => (join, rows, changes),
             Content::Made(bytes) => return Ok(out.write_all(bytes)?),
         };
         let copy = Copy { table: &join.table, places: &join.places, added_rows: &[], rows, changes, added: Vec::new() };
         out.write_all(&copy.opening()?)?;
-        rows.chunks(256).try_for_each(|chunk| Ok::<_, Error>(out.write_all(&copy.body(chunk)?)?))?;
+        progress.start(rows.len() as u64);
+        for chunk in rows.chunks(256) {
+            out.write_all(&copy.body(chunk)?)?;
+            progress.advance(chunk.len() as u64)?;
+        }
         Ok(out.write_all(&copy.closing()?)?)
     }
 }
@@ -57,11 +61,16 @@ pub fn beside(out: Option<&Path>) -> Option<&Path> {
     out.filter(|out| out.metadata().map_or(true, |metadata| metadata.is_file()))
 }
 
-pub fn needed<'j>(review: &'j Snapshot, rows: &[Row], out: Option<&Path>) -> Result<Vec<Companion<'j>>> {
+pub fn needed<'j>(
+    review: &'j Snapshot,
+    rows: &[Row],
+    out: Option<&Path>,
+    progress: &Progress,
+) -> Result<Vec<Companion<'j>>> {
     let out = beside(out);
     let mut companions = Vec::new();
     for (position, join) in review.dataset.joins.iter().enumerate() {
-        let mut changes = changes(review, rows, position)?;
+        let mut changes = changes(review, rows, position, progress)?;
         // A file of scores repeats the labels, and would not fit an export with corrected ones.
         for &row in rows.iter().filter(|_| out.is_some()) {
             let Some(label) = review.answers(row).and_then(|answers| answers.class.as_ref()) else { continue };
@@ -86,7 +95,7 @@ pub fn needed<'j>(review: &'j Snapshot, rows: &[Row], out: Option<&Path>) -> Res
         if !review.state.redactions.is_empty() {
             join.table.read_rows(&join.places, &[], &used, |raw| {
                 super::redacted::cover(review, &join.table.decode(raw.bytes)?, changes.entry(raw.row).or_default());
-                Ok(())
+                progress.advance(0)
             })?;
         }
         let stems: [Stem; 2] = [free_stem, JoinSpec::private_stem];
@@ -117,11 +126,11 @@ fn path_beside(out: &Path, join: &Join, stem: Stem) -> PathBuf {
 }
 
 /// The edits to a joined file, by its own rows.
-fn changes(review: &Snapshot, rows: &[Row], join: usize) -> Result<BTreeMap<Row, Cells>> {
+fn changes(review: &Snapshot, rows: &[Row], join: usize, progress: &Progress) -> Result<BTreeMap<Row, Cells>> {
     let columns = &review.dataset.joins[join].columns;
     let edited: Vec<Row> =
         rows.iter().copied().filter(|&row| review.is_edited(row) || !review.state.redactions.is_empty()).collect();
-    let mut by_item = BTreeMap::from_iter(all_changed_cells(review, &edited, &Progress::default())?);
+    let mut by_item = BTreeMap::from_iter(all_changed_cells(review, &edited, progress)?);
     by_item.values_mut().for_each(|cells| cells.retain(|(name, _)| columns.contains(name)));
     by_item.retain(|_, cells| !cells.is_empty());
     if let Some(row) = by_item.keys().find(|&&row| review.index.joined_row(row, join).is_none()) {

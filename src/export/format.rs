@@ -64,6 +64,11 @@ impl Format {
         if format == Some(Self::Kto) { &[Status::Accepted, Status::Rejected] } else { &[Status::Accepted] }
     }
 
+    /// Whether it has the input's own columns, and no layout of its own.
+    pub(super) fn is_table(self) -> bool {
+        matches!(self, Self::Csv | Self::Tsv | Self::Jsonl | Self::Json | Self::Parquet | Self::Xlsx)
+    }
+
     pub(super) fn is_for_training(self) -> bool {
         matches!(self, Self::Messages | Self::Alpaca | Self::Sharegpt | Self::Opengpt | Self::Dpo | Self::Kto)
     }
@@ -76,15 +81,20 @@ impl Format {
     /// What to put after the input's stem to name an export.
     pub fn suffix(self) -> String {
         match self {
-            Self::Csv | Self::Tsv | Self::Jsonl | Self::Json | Self::Parquet | Self::Xlsx => {
-                format!("reviewed.{}", self.name())
-            }
-            Self::Brat | Self::Conll => format!("reviewed.{}", self.name()),
+            Self::Csv
+            | Self::Tsv
+            | Self::Jsonl
+            | Self::Json
+            | Self::Parquet
+            | Self::Xlsx
+            | Self::Brat
+            | Self::Conll => format!("reviewed.{}", self.name()),
             Self::Doccano => "doccano.jsonl".into(),
             Self::LabelStudio => "label-studio.json".into(),
-            Self::Messages | Self::Alpaca | Self::Sharegpt | Self::Dpo | Self::Kto => format!("{}.jsonl", self.name()),
+            Self::Messages | Self::Alpaca | Self::Sharegpt | Self::Dpo | Self::Kto | Self::Spans | Self::Tokens => {
+                format!("{}.jsonl", self.name())
+            }
             Self::Opengpt | Self::Nbme | Self::NbmeSubmission | Self::Chunks => format!("{}.csv", self.name()),
-            Self::Spans | Self::Tokens => format!("{}.jsonl", self.name()),
         }
     }
 

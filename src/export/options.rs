@@ -61,11 +61,6 @@ impl Options {
                 Error::usage("--chunk-words and --first-hours belong to the chunks format").hint("add --format chunks")
             );
         }
-        if format == Format::Brat && (self.split.is_some() || self.card) {
-            return Err(
-                Error::usage("--split and --card need files, and brat is a folder").hint("use --format spans or conll")
-            );
-        }
         Ok(())
     }
 }

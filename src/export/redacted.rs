@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::rows::Cells;
 use crate::format::{Record, Value};
-use crate::model::{Placeholder, SpanColumn};
+use crate::model::{Item, Placeholder, SpanColumn};
 use crate::review::Snapshot;
 
 /// `None` if the value holds nothing that was redacted.
@@ -36,6 +36,16 @@ pub fn cover(review: &Snapshot, record: &Record, changed: &mut Cells) {
                 }
             }
             None => changed.extend(value(review, &cell.name, &cell.value).map(|new| (cell.name.to_string(), new))),
+        }
+    }
+}
+
+/// A class or a label may repeat an identifier. The review keeps them as they are, since it matches on them.
+pub fn cover_labels(review: &Snapshot, item: &mut Item) {
+    let of_spans = item.spans.iter_mut().map(|span| &mut span.label);
+    for label in of_spans.chain(&mut item.class).chain(&mut item.own_label) {
+        if let Cow::Owned(redacted) = review.redacted(label) {
+            *label = redacted;
         }
     }
 }

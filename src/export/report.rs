@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::Format;
+use super::{Format, relations};
 use crate::dataset::Row;
 use crate::error::Result;
 use crate::model::Status;
@@ -31,7 +31,7 @@ pub struct Report {
 
 /// A table takes bad spans along as they are. The other formats say what they did with them.
 fn remark_on_problems(review: &Snapshot, rows: &[Row], format: Format, progress: &Progress) -> Result<Option<String>> {
-    if !review.schema().asks_spans || !matches!(format, Format::Csv | Format::Tsv | Format::Jsonl | Format::Json) {
+    if !review.schema().asks_spans || !format.is_table() {
         return Ok(None);
     }
     let faulty = review.map_items(rows, progress, |row, item| (!item.all_problems().is_empty()).then_some(row))?;
@@ -53,12 +53,13 @@ impl Report {
         let edited: Vec<Row> = altered.iter().copied().filter(|&row| review.is_edited(row)).collect();
         let to_recheck =
             review.map_items(&edited, progress, |_, item| [item.kept_spans().filter(|span| span.recheck).count()])?;
+        let problems = remark_on_problems(review, rows, format, progress)?;
         Ok(Self {
             format,
             out: Vec::from_iter(out),
             rows: rows.to_vec(),
             companions: Vec::new(),
-            remarks: Vec::from_iter(remark_on_problems(review, rows, format, progress)?),
+            remarks: Vec::from_iter(problems.into_iter().chain(relations::remark(review, rows, format, progress)?)),
             written: review.counts_of(rows),
             all: review.counts(),
             edited: edited.len(),

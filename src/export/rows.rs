@@ -9,7 +9,7 @@ use crate::review::Snapshot;
 
 pub type Cells = Vec<(String, Value<'static>)>;
 
-pub fn may_differ(review: &Snapshot, row: Row) -> bool {
+fn may_differ(review: &Snapshot, row: Row) -> bool {
     let says_none_found = review.schema().asks_spans && review.verdict(row) == Verdict::new(Status::Accepted, false);
     let may_hold_redacted = !review.state.redactions.is_empty();
     (says_none_found || may_hold_redacted || review.answers(row).is_some_and(|answers| answers.changes_row()))

@@ -6,6 +6,7 @@ use std::str::FromStr;
 use foldhash::HashMap;
 
 use super::format::is_gzip;
+use crate::checks::RowSets;
 use crate::dataset::Row;
 use crate::error::{Error, Result};
 use crate::hash;
@@ -48,17 +49,12 @@ impl Shares {
 
 /// Items with the same prompt and answer. To the checks they differ by their sources, which a model may never see.
 pub fn same_exchanges(review: &Snapshot, rows: &[Row], progress: &Progress) -> Result<Vec<Vec<Row>>> {
-    let mut hashed = review.map_items(rows, progress, |row, item| {
+    let hashed = review.map_items(rows, progress, |row, item| {
         let texts = item.with_role(Role::Prompt).chain(item.with_role(Role::Response));
         let hash = texts.fold(0, |hash, text| hash::seeded(text.text.trim().as_bytes(), hash));
         [Role::Prompt, Role::Response].iter().all(|&role| item.with_role(role).next().is_some()).then_some((hash, row))
     })?;
-    hashed.sort_unstable();
-    Ok(rows_by_key(&hashed))
-}
-
-pub fn rows_by_key<K: PartialEq>(sorted: &[(K, Row)]) -> Vec<Vec<Row>> {
-    sorted.chunk_by(|a, b| a.0 == b.0).map(|set| set.iter().map(|(_, row)| *row).collect()).collect()
+    Ok(RowSets::by_key(hashed))
 }
 
 pub struct Split {
@@ -111,35 +107,13 @@ fn scrambled(lot: u64) -> u64 {
 
 /// The rows in sets that share a group or a cluster, directly or through other items.
 fn inseparable(review: &Snapshot, rows: &[Row], clusters: &[Vec<Row>]) -> Vec<Vec<Row>> {
-    let mut leaders = Leaders(review.rows().collect());
+    let mut sets = RowSets::new(review);
     let mut first_of_group = HashMap::default();
     for &row in rows {
         if let Some(group) = review.index.group(row) {
-            leaders.join(row, *first_of_group.entry(group).or_insert(row));
+            sets.join(row, *first_of_group.entry(group).or_insert(row));
         }
     }
-    for pair in clusters.iter().flat_map(|cluster| cluster.windows(2)) {
-        leaders.join(pair[0], pair[1]);
-    }
-    let mut led: Vec<(Row, Row)> = rows.iter().map(|&row| (leaders.of(row), row)).collect();
-    led.sort_unstable();
-    rows_by_key(&led)
-}
-
-/// Disjoint sets: each row points towards the leader of its own.
-struct Leaders(Vec<Row>);
-
-impl Leaders {
-    fn of(&mut self, mut row: Row) -> Row {
-        while self.0[row as usize] != row {
-            self.0[row as usize] = self.0[self.0[row as usize] as usize];
-            row = self.0[row as usize];
-        }
-        row
-    }
-
-    fn join(&mut self, a: Row, b: Row) {
-        let (a, b) = (self.of(a), self.of(b));
-        self.0[a.max(b) as usize] = a.min(b);
-    }
+    clusters.iter().for_each(|cluster| sets.join_all(cluster));
+    sets.among(rows)
 }

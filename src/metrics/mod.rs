@@ -2,6 +2,7 @@
 
 mod charts;
 mod features_found;
+mod matches;
 mod overview;
 mod pace;
 mod plot;
@@ -11,10 +12,11 @@ mod sort;
 mod span_score;
 
 pub use charts::{Bar, Chart};
-pub use features_found::{FeaturesFound, NoteScore};
+pub use features_found::FeaturesFound;
+pub use matches::{Matches, Scores, compare_spans};
 pub use overview::{Overview, Tally};
 pub use pace::Pace;
 pub use plot::{Line, Stroke};
 pub use risk_score::RiskScore;
 pub use sort::Sort;
-pub use span_score::{LabelScores, LeftOut, Matches, Scores, SpanScore, compare as compare_spans};
+pub use span_score::{LeftOut, SpanScore};

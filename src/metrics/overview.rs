@@ -107,10 +107,8 @@ impl Overview {
             all.merge(part);
             Ok(())
         })?;
-        for (check, count) in
-            checker.map(|checker| checker.count(review, rows, progress)).transpose()?.unwrap_or_default()
-        {
-            all.findings.0.extend((count > 0).then(|| (check.to_string(), count)));
+        if let Some(checker) = checker {
+            checker.count(review, rows, progress)?.iter().for_each(|(check, count)| all.findings.add(check, *count));
         }
         all.openings.0.retain(|_, count| *count > 1);
         let repeated = all.openings.commonest_first().into_iter().take(OPENINGS_KEPT);

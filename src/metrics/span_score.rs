@@ -1,87 +1,19 @@
-//! Predicted spans against the review's, by character and by whole span.
+//! Scoring predicted spans against the review's.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::ops::AddAssign;
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::Serialize;
 
+use super::matches::{LabelScores, Scores, compare_spans};
 use crate::dataset::Row;
 use crate::error::{Error, Result};
 use crate::model::{Item, Span, Status};
 use crate::predictions::{self, Predicted};
 use crate::progress::Progress;
 use crate::review::Snapshot;
+use crate::text::Offsets;
 use crate::text::phrase::number;
-use crate::text::{CharRange, Offsets};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Matches {
-    pub true_positives: usize,
-    pub false_positives: usize,
-    pub false_negatives: usize,
-}
-
-impl Matches {
-    fn between<T: Ord>(gold: &BTreeSet<T>, predicted: &BTreeSet<T>) -> Self {
-        let both = gold.intersection(predicted).count();
-        Self { true_positives: both, false_positives: predicted.len() - both, false_negatives: gold.len() - both }
-    }
-
-    pub fn precision(self) -> f64 {
-        ratio(self.true_positives, self.true_positives + self.false_positives)
-    }
-
-    pub fn recall(self) -> f64 {
-        ratio(self.true_positives, self.true_positives + self.false_negatives)
-    }
-
-    pub fn f1(self) -> f64 {
-        ratio(2 * self.true_positives, 2 * self.true_positives + self.false_positives + self.false_negatives)
-    }
-}
-
-fn ratio(part: usize, whole: usize) -> f64 {
-    part as f64 / whole.max(1) as f64
-}
-
-impl AddAssign for Matches {
-    fn add_assign(&mut self, other: Self) {
-        self.true_positives += other.true_positives;
-        self.false_positives += other.false_positives;
-        self.false_negatives += other.false_negatives;
-    }
-}
-
-impl Serialize for Matches {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serde_json::json!({
-            "tp": self.true_positives, "fp": self.false_positives, "fn": self.false_negatives,
-            "precision": self.precision(), "recall": self.recall(), "f1": self.f1(),
-        })
-        .serialize(serializer)
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-pub struct Scores {
-    pub char: Matches,
-    pub exact: Matches,
-}
-
-impl AddAssign for Scores {
-    fn add_assign(&mut self, other: Self) {
-        self.char += other.char;
-        self.exact += other.exact;
-    }
-}
-
-#[derive(Clone, Debug, Serialize)]
-pub struct LabelScores {
-    pub label: String,
-    #[serde(flatten)]
-    pub scores: Scores,
-}
 
 /// Why an item cannot be scored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -93,12 +25,16 @@ pub enum LeftOut {
     Unpredicted,
 }
 
+fn is_faulty(item: &Item) -> bool {
+    let lies_outside = |span: &Span, text: &Offsets| text.quote(&span.ranges).is_none();
+    item.unreadable.is_some() || item.lacks_content() || item.count_spans(lies_outside) > 0
+}
+
 impl LeftOut {
     pub fn of(item: &Item) -> Option<Self> {
-        let lies_outside = |span: &Span, text: &Offsets| text.quote(&span.ranges).is_none();
         if item.verdict.status == Status::Rejected {
             Some(Self::Rejected)
-        } else if item.unreadable.is_some() || item.lacks_content() || item.count_spans(lies_outside) > 0 {
+        } else if is_faulty(item) {
             Some(Self::Faulty)
         } else {
             (!item.spans_answered).then_some(Self::Unanswered)
@@ -164,7 +100,7 @@ impl SpanScore {
                 .collect(),
         };
         let compared = review.map_items(&scored, progress, |row, item| {
-            predicted.get(&row).map(|predicted| (compare(&item, predicted), !item.all_problems().is_empty()))
+            predicted.get(&row).map(|predicted| (compare_spans(&item, predicted), !item.all_problems().is_empty()))
         })?;
         let mut labels: BTreeMap<String, Scores> = BTreeMap::new();
         for (by_label, has_problem) in compared {
@@ -195,78 +131,8 @@ fn stored(review: &Snapshot, row: Row, item: &Item) -> Option<Predicted> {
     Some(Predicted { spans: review.predicted(row, item), is_fragments, assumes_edited_text: false })
 }
 
-/// On how many characters an item's spans and its stored prediction differ, if it has both.
+/// On how many characters an item's spans and its stored prediction differ, if it has both and can be scored.
 pub fn disagreement(review: &Snapshot, row: Row, item: &Item) -> Option<usize> {
-    let by_label = compare(item, &stored(review, row, item).filter(|_| item.spans_answered)?);
+    let by_label = compare_spans(item, &stored(review, row, item).filter(|_| item.spans_answered && !is_faulty(item))?);
     Some(by_label.iter().map(|label| label.scores.char.false_positives + label.scores.char.false_negatives).sum())
-}
-
-/// One label's spans on one side, as sets, so that overlaps and repeats count once.
-#[derive(Default)]
-struct Marks<'s> {
-    characters: BTreeSet<(&'s str, usize)>,
-    spans: BTreeSet<(&'s str, Vec<CharRange>)>,
-}
-
-impl<'s> Marks<'s> {
-    fn add(&mut self, span: &'s Span, by_fragment: bool) {
-        let within = &*span.within;
-        self.characters.extend(span.ranges.iter().flat_map(|range| range.start..range.end).map(|at| (within, at)));
-        let mut ranges = span.ranges.clone();
-        ranges.sort();
-        let size = if by_fragment { 1 } else { usize::MAX };
-        self.spans.extend(ranges.chunks(size).map(|ranges| (within, ranges.to_vec())));
-    }
-}
-
-pub fn compare(item: &Item, predicted: &Predicted) -> Vec<LabelScores> {
-    let mut labels: BTreeMap<&str, (Marks, Marks)> = BTreeMap::new();
-    item.kept_spans().for_each(|span| labels.entry(&span.label).or_default().0.add(span, predicted.is_fragments));
-    predicted.spans.iter().for_each(|span| labels.entry(&span.label).or_default().1.add(span, predicted.is_fragments));
-    let scored = labels.into_iter().map(|(label, (gold, predicted))| LabelScores {
-        label: label.to_owned(),
-        scores: Scores {
-            char: Matches::between(&gold.characters, &predicted.characters),
-            exact: Matches::between(&gold.spans, &predicted.spans),
-        },
-    });
-    scored.collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn span(label: &str, ranges: &[(usize, usize)]) -> Span {
-        let ranges = ranges.iter().map(|&range| range.into()).collect();
-        Span::imported("text".into(), &Offsets::new("0123456789"), label.into(), ranges, None)
-    }
-
-    fn scores(gold: Vec<Span>, spans: Vec<Span>, is_fragments: bool) -> Vec<Scores> {
-        let predicted = Predicted { spans, is_fragments, ..Predicted::default() };
-        compare(&Item { spans: gold, ..Item::default() }, &predicted).iter().map(|label| label.scores).collect()
-    }
-
-    #[test]
-    fn characters_count_once_however_many_spans_cover_them() {
-        let gold = vec![span("x", &[(0, 3), (3, 5)])];
-        let char = scores(gold, vec![span("x", &[(2, 5), (7, 9), (2, 3)])], true)[0].char;
-        assert_eq!(char, Matches { true_positives: 3, false_positives: 2, false_negatives: 2 });
-        assert_eq!(char.f1(), 0.6);
-    }
-
-    #[test]
-    fn a_discontinuous_span_is_exact_only_as_a_whole_unless_the_file_has_only_fragments() {
-        let apart = || vec![span("x", &[(0, 2)]), span("x", &[(5, 7)])];
-        let whole = || vec![span("x", &[(5, 7), (0, 2)])];
-        assert_eq!(scores(whole(), apart(), false)[0].exact.f1(), 0.0);
-        assert_eq!(scores(whole(), apart(), true)[0].exact.f1(), 1.0);
-        assert_eq!(scores(whole(), vec![span("x", &[(0, 2), (5, 7)])], false)[0].exact.f1(), 1.0);
-    }
-
-    #[test]
-    fn the_wrong_label_earns_nothing() {
-        let scores = scores(vec![span("x", &[(0, 2)])], vec![span("y", &[(0, 2)])], false);
-        assert_eq!((scores[0].char.false_negatives, scores[1].char.false_positives), (2, 2));
-    }
 }

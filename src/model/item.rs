@@ -55,6 +55,13 @@ pub struct Turn {
     pub speaker: String,
 }
 
+impl Turn {
+    /// Whether it holds standing instructions, which many chats share.
+    pub fn is_system(&self) -> bool {
+        ["system", "developer"].iter().any(|name| name.eq_ignore_ascii_case(&self.speaker))
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Text {
     /// The column's name, or for a turn `messages[2]`. Unique within the item.
@@ -204,9 +211,8 @@ impl Item {
         }
         let mut titles =
             [Role::Prompt, Role::Text, Role::Response, Role::Source].into_iter().flat_map(|role| self.with_role(role));
-        let is_title = |text: &&Text| {
-            !text.text.trim().is_empty() && text.turn.as_ref().is_none_or(|turn| turn.speaker != "system")
-        };
+        let is_title =
+            |text: &&Text| !text.text.trim().is_empty() && text.turn.as_ref().is_none_or(|turn| !turn.is_system());
         titles.find(is_title).map_or("", |text| &text.text)
     }
 

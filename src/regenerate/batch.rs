@@ -1,11 +1,9 @@
 //! Regenerating many items. An item with a candidate waiting is not asked again, so a batch resumes.
 
-use std::cell::RefCell;
-
 use super::{Request, Wish};
 use crate::dataset::Row;
 use crate::error::{Error, Result};
-use crate::llm::Client;
+use crate::llm::{Client, Failures, Reply};
 use crate::progress::Progress;
 use crate::review::{Arrival, Snapshot};
 use crate::text::phrase::{counted, number};
@@ -21,15 +19,12 @@ pub struct Plan {
     unsuitable: usize,
 }
 
-/// How a batch went. The first failure stands for the rest.
-#[derive(Debug, Default)]
+/// How a batch went.
+#[derive(Debug)]
 pub struct Outcome {
-    pub stored: usize,
-    pub failed: usize,
-    pub first_failure: Option<Error>,
-    /// Why it ended early, if it did.
-    pub stopped_by: Option<Error>,
+    stored: usize,
     tokens: u64,
+    failures: Failures,
 }
 
 impl Plan {
@@ -72,7 +67,7 @@ impl Plan {
     }
 
     /// Made one at a time, as a large batch would not fit in memory.
-    pub fn requests(&self) -> impl Iterator<Item = Result<Request>> {
+    pub fn requests(&self) -> impl ExactSizeIterator<Item = Result<Request>> {
         self.rows.iter().map(|&row| Request::new(&self.review, row, &self.review.item(row)?, &self.wish))
     }
 
@@ -84,33 +79,17 @@ impl Plan {
         progress: &Progress,
         mut store: impl FnMut(Arrival) -> Result<()>,
     ) -> Outcome {
-        let mut outcome = Outcome::default();
-        let unreadable = RefCell::new(None);
-        let requests =
-            self.requests().map_while(|request| request.map_err(|error| unreadable.replace(Some(error))).ok());
-        progress.start(self.rows.len() as u64);
-        let ended = client.batch(
-            requests.map(|request| (request.clone(), request.prompt)),
-            concurrency,
-            progress,
-            |request, reply| {
-                let place = format!("item {}", request.row + 1);
-                match reply.map_err(Error::from).and_then(|reply| request.answered(reply)) {
-                    Ok(arrival) => {
-                        outcome.tokens += arrival.candidate.prompt_tokens.unwrap_or(0)
-                            + arrival.candidate.completion_tokens.unwrap_or(0);
-                        store(arrival)?;
-                        outcome.stored += 1;
-                    }
-                    Err(error) => {
-                        outcome.failed += 1;
-                        outcome.first_failure.get_or_insert(error.at(place));
-                    }
-                }
-                Ok(())
-            },
-        );
-        Outcome { stopped_by: ended.err().or(unreadable.into_inner()), ..outcome }
+        let requests = self.requests().map(|request| request.map(|request| (request.clone(), request.prompt)));
+        let read = |request: Request, reply: Result<Reply>| {
+            let place = format!("item {}", request.row + 1);
+            reply.and_then(|reply| request.answered(reply)).map_err(|error| error.at(place))
+        };
+        let (mut stored, mut tokens) = (0, 0);
+        let failures = client.ask_each(requests, concurrency, progress, read, |arrival| {
+            tokens += arrival.candidate.prompt_tokens.unwrap_or(0) + arrival.candidate.completion_tokens.unwrap_or(0);
+            store(arrival).map(|()| stored += 1)
+        });
+        Outcome { stored, tokens, failures }
     }
 }
 
@@ -120,13 +99,13 @@ impl Outcome {
         if self.tokens > 0 {
             text += &format!(" for {}", counted(self.tokens as usize, "token"));
         }
-        if self.failed > 0 {
-            text += &format!("; {} failed", number(self.failed));
+        if self.failures.count > 0 {
+            text += &format!("; {} failed", number(self.failures.count));
         }
         text
     }
 
     pub fn error(self) -> Option<Error> {
-        self.stopped_by.or(self.first_failure)
+        self.failures.error()
     }
 }

@@ -73,7 +73,7 @@ impl Request {
         let redone = wish.target.texts(item)?;
         let note = wish.note.as_deref().filter(|note| !note.trim().is_empty());
         let note = note.map(|note| review.redacted(note).into_owned());
-        let message = Message { speaker: Speaker::User, text: brief(item, &redone, note.as_deref()) };
+        let message = Message { speaker: Speaker::User, text: brief(review, item, &redone, note.as_deref()) };
         Ok(Self {
             row,
             key: review.index.keys[row as usize],
@@ -110,16 +110,20 @@ fn read_pair(reply: &str) -> Option<Vec<String>> {
 /// Models often wrap a reply in the tags that the prompt used.
 fn untagged(reply: &str) -> &str {
     let reply = reply.trim();
-    let inside = |tag: &str| reply.strip_prefix(&format!("<{tag}>"))?.strip_suffix(&format!("</{tag}>"));
-    ["response", "new_response", "current_response", "turn"].into_iter().find_map(inside).map_or(reply, str::trim)
+    let inside = || {
+        let (tag, rest) = reply.strip_prefix('<')?.split_once('>')?;
+        let role = ["current_", "new_"].iter().find_map(|age| tag.strip_prefix(age)).unwrap_or(tag);
+        rest.strip_suffix(&format!("</{tag}>")).filter(|_| ["response", "prompt", "system", "turn"].contains(&role))
+    };
+    inside().map_or(reply, str::trim)
 }
 
 /// Only reviewed texts go in: ids and other columns stay on this machine.
-fn brief(item: &Item, redone: &[&Text], note: Option<&str>) -> String {
+fn brief(review: &Snapshot, item: &Item, redone: &[&Text], note: Option<&str>) -> String {
     let mut parts: Vec<String> = Vec::new();
     let mut add = |tag: &str, content: &str| parts.push(format!("<{tag}>\n{content}\n</{tag}>"));
     let tag = |text: &Text| match (&text.turn, text.role) {
-        (Some(turn), Role::Prompt) if turn.speaker == "system" => "system",
+        (Some(turn), Role::Prompt) if turn.is_system() => "system",
         (_, Role::Prompt) => "prompt",
         (_, Role::Response) => "response",
         _ => "source",
@@ -136,7 +140,7 @@ fn brief(item: &Item, redone: &[&Text], note: Option<&str>) -> String {
     let findings: Vec<String> = findings
         .into_iter()
         .chain(item.comment.iter().map(|comment| format!("Comment: {comment}")))
-        .chain(marked.map(|span| format!("Marked ({}): {}", span.label, span.quote)))
+        .chain(marked.map(|span| format!("Marked ({}): {}", review.redacted(&span.label), span.quote)))
         .collect();
     if !findings.is_empty() {
         add("reviewer_findings", &findings.join("\n"));
@@ -162,4 +166,17 @@ fn brief(item: &Item, redone: &[&Text], note: Option<&str>) -> String {
     };
     parts.push(task);
     parts.join("\n\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_prompts_own_tags_are_taken_off_a_reply() {
+        for tag in ["response", "new_response", "prompt", "current_prompt", "current_system"] {
+            assert_eq!(untagged(&format!("<{tag}>\nRest.\n</{tag}>")), "Rest.");
+        }
+        assert_eq!(untagged("<p>Rest.</p>"), "<p>Rest.</p>");
+    }
 }

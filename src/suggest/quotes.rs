@@ -19,7 +19,6 @@ const SYSTEM: &str = "You annotate texts for a training dataset. Everything betw
 pub struct Question {
     text: Text,
     labels: Vec<String>,
-    pub prompt: Prompt,
 }
 
 /// A reply, laid on its text.
@@ -31,12 +30,16 @@ pub struct Quoted {
 
 impl Question {
     /// `None` for an item with no text to ask about.
-    pub fn about(review: &Snapshot, item: &Item) -> Option<Self> {
+    pub fn about(review: &Snapshot, item: &Item) -> Option<(Self, Prompt)> {
         let text = item.text(&review.dataset.main_text()).filter(|text| !text.text.trim().is_empty())?.clone();
         let labels = item.own_label.clone().map_or_else(|| review.labels(), |own| vec![own]);
+        let shown = Vec::from_iter(labels.iter().map(|label| review.redacted(label).into_owned()));
         let (wanted, layout) = match &item.own_label {
-            Some(feature) => (format!("that expresses this feature: {}", unhyphenated(feature)), json!({"quote": "…"})),
-            None => (format!("that is one of these labels: {}", json!(labels)), json!({"label": "…", "quote": "…"})),
+            Some(feature) => (
+                format!("that expresses this feature: {}", unhyphenated(&review.redacted(feature))),
+                json!({"quote": "…"}),
+            ),
+            None => (format!("that is one of these labels: {}", json!(shown)), json!({"label": "…", "quote": "…"})),
         };
         let guidelines = Some(&review.schema().guidelines).filter(|guidelines| !guidelines.is_empty());
         let request = format!(
@@ -46,8 +49,8 @@ impl Question {
             guidelines.map_or(String::new(), |guidelines| format!("Guidelines:\n{guidelines}\n\n")),
             json!({"spans": [layout]}),
         );
-        let schema = Some(reply_schema(item.own_label.is_none().then_some(&labels)));
-        Some(Self { text, labels, prompt: Prompt { system: Some(SYSTEM.into()), schema, ..Prompt::user(request) } })
+        let schema = Some(reply_schema(item.own_label.is_none().then_some(&shown)));
+        Some((Self { text, labels }, Prompt { system: Some(SYSTEM.into()), schema, ..Prompt::user(request) }))
     }
 
     pub fn answered(&self, reply: &str) -> Result<Quoted> {
@@ -106,7 +109,7 @@ mod tests {
 
     fn quoted(text: &str, reply: &str) -> (Vec<(String, String)>, usize) {
         let text = Text::new("text".into(), Role::Text, text.into());
-        let question = Question { text, labels: vec!["SX".into(), "DRUG".into()], prompt: Prompt::default() };
+        let question = Question { text, labels: vec!["SX".into(), "DRUG".into()] };
         let Quoted { prediction, dropped } = question.answered(reply).unwrap();
         (prediction.spans.into_iter().map(|span| (span.label, span.quote)).collect(), dropped)
     }

@@ -87,3 +87,21 @@ fn rows_without_their_note_or_feature_keep_their_spans() {
         assert!(sandbox.read("out.csv").ends_with(&rows[2..].join("\n")));
     }
 }
+
+#[test]
+fn every_table_says_that_it_took_a_bad_span_along() {
+    let sandbox = Sandbox::with("a.jsonl", r#"{"text":"A rash","label":[[2,60,"SX"]]}"#);
+    for extension in ["csv", "parquet", "xlsx"] {
+        sandbox.run(&format!("export a.jsonl --where is:any -o b.{extension}")).says("1 item with a problem");
+    }
+}
+
+#[test]
+fn a_span_out_of_range_is_no_disagreement_with_a_model() {
+    let line =
+        |text: &str, end: usize| format!("{{\"id\":\"{text}\",\"text\":\"{text}\",\"label\":[[0,{end},\"SX\"]]}}\n");
+    let sandbox = Sandbox::with("a.jsonl", line("rash", 9000) + &line("gout", 4));
+    sandbox.write("model.jsonl", line("rash", 2) + &line("gout", 2));
+    sandbox.run("suggest a.jsonl --predictions model.jsonl");
+    assert_eq!(sandbox.list("a.jsonl --sort worst")[0].text("text"), "gout");
+}

@@ -70,7 +70,7 @@ fn a_near_duplicate_is_over_the_threshold_with_an_item_that_is_kept() {
     assert_eq!(twins(&sandbox, "d.jsonl --similarity 0.6", "near-duplicate"), [(2, 1), (3, 1), (4, 1)]);
     assert_eq!(twins(&sandbox, "d.jsonl --similarity 1", "near-duplicate"), []);
     let mut review = sandbox.review("d.jsonl");
-    assert_eq!(Checker::default().clusters(&review, &Progress::default()).unwrap(), [[0, 1, 3]]);
+    assert_eq!(Checker::default().clusters(&review, &Progress::default()).unwrap(), [[0, 1, 2, 3]]);
     review.decide(&[0], Status::Rejected).unwrap();
     assert_eq!(twins(&sandbox, "d.jsonl", "near-duplicate"), [(3, 2)]);
 }
@@ -256,4 +256,18 @@ fn the_repeats_in_the_alpaca_files_are_found() {
     let sandbox = Sandbox::with_copy_of(real_data("llama-factory"));
     assert_eq!(twins(&sandbox, "alpaca_en_demo.json", "duplicate").len(), 14);
     assert_eq!(twins(&sandbox, "alpaca_zh_demo.json", "duplicate").len(), 8);
+}
+
+#[test]
+fn a_shared_system_prompt_makes_no_near_duplicates_under_any_of_its_names() {
+    let rules = String::from_iter((0..300).map(|n| format!("rule{n} ")));
+    for role in ["system", "developer", "System"] {
+        let chat = |asked: &str, answer: &str| {
+            let turns = [(role, &*rules), ("user", asked), ("assistant", answer)];
+            let turns = turns.map(|(role, content)| serde_json::json!({"role": role, "content": content}));
+            format!("{}\n", serde_json::json!({"messages": turns}))
+        };
+        let sandbox = Sandbox::with("a.jsonl", chat("What is gout?", "Arthritis.") + &chat("Is it flu?", "No."));
+        assert_eq!(sandbox.run("list a.jsonl --count --where check:near-duplicate").stdout, "0\n", "{role}");
+    }
 }

@@ -236,3 +236,15 @@ fn examples_and_documents_are_sent_redacted() {
     assert!(["Who is [EMAIL]?", "repeats [EMAIL]", "ring [PHONE]"].iter().all(|part| sent.contains(part)), "{sent}");
     assert_clean(&sent);
 }
+
+#[test]
+fn an_identifier_goes_from_classes_and_labels_too() {
+    let spans = json!([{"start": 0, "end": 4, "label": "jroe@mail.org"}]);
+    let row = json!({"text": "Mail jroe@mail.org", "sender": "jroe@mail.org", "spans": spans});
+    let sandbox = with_tokenizer(Sandbox::with("a.jsonl", row.to_string()));
+    sandbox.run("redact a.jsonl --class sender --where is:any");
+    for format in ["spans", "doccano", "conll", "label-studio", "chunks", "tokens --tokenizer tokenizer.json"] {
+        assert_clean(&sandbox.run(&format!("export a.jsonl --where is:any --format {format}")).stdout);
+    }
+    assert_clean(&sandbox.run("suggest a.jsonl --llm --dry-run").stdout);
+}

@@ -204,6 +204,9 @@ fn doccanos_entities_keep_the_ids_that_relations_use() {
     edit(&sandbox, "a.jsonl", "A rash itch pain");
     let row: Json = serde_json::from_str(&exported(&sandbox, "a.jsonl")).unwrap();
     assert_eq!([&row["entities"], &row["relations"]], [&json!([entity(5, 2), entity(7, 12)]), &json!([link(7)])]);
+    let export = |format: &str| sandbox.run(&format!("export a.jsonl --where is:any --format {format}"));
+    export("jsonl").says("left out 1 relation to a span or words that were deleted");
+    export("doccano").says("left out 2 relations, which --format jsonl keeps");
 }
 
 #[test]

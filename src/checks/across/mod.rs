@@ -9,12 +9,12 @@ mod shingles;
 mod similar;
 mod sketch;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use foldhash::HashMap;
 use roaring::RoaringBitmap;
 
+use super::RowSets;
 use crate::dataset::Row;
 use crate::error::Result;
 use crate::model::{Answers, Check, RecordId, Status};
@@ -22,7 +22,7 @@ use crate::progress::Progress;
 use crate::review::Snapshot;
 use link::{Link, Relation, is_kept, link_equals};
 use reading::Reading;
-use similar::{Entry, Measured, Search, Side};
+use similar::{Entry, Measured, Offer, Search, Side};
 use sketch::Bands;
 
 pub const CHECKS: [Check; 4] = [Check::Duplicate, Check::NearDuplicate, Check::Conflict, Check::Overlap];
@@ -80,7 +80,8 @@ impl Survey {
             let leader = link_equals(review, &reading.read.prints, rows, &mut links);
             if equals.bands != 0 {
                 let row = leader.unwrap_or(rows[0]);
-                entries.push(Entry { row, bands: equals.bands, may_be_twin: leader.is_some() });
+                let offer = if leader.is_some() { Offer::UnlessPaired } else { Offer::Never };
+                entries.push(Entry { row, bands: equals.bands, offer });
                 members.insert(row, rows);
             }
         }
@@ -150,19 +151,27 @@ impl Survey {
         self.links.iter().filter(|link| link.check() == check).map(|link| link.row).collect()
     }
 
-    /// Items that are equal or were paired as near-duplicates, in order.
-    pub fn clusters(&self) -> Vec<Vec<Row>> {
-        let similar = self.links.iter().filter(|link| link.check() == Check::NearDuplicate);
-        let twins: HashMap<Row, Row> = similar.map(|link| (link.row, link.twin)).collect();
-        let mut clusters = BTreeMap::<_, Vec<Row>>::new();
-        for &row in &self.reading.rows {
-            let head = *twins.get(&row).unwrap_or(&row);
-            clusters.entry(self.reading.read.prints[head as usize].texts).or_default().push(row);
+    /// Items that are equal or linked by a chain of near-duplicates, in order.
+    pub fn clusters(&self, progress: &Progress) -> Result<Vec<Vec<Row>>> {
+        let (reading, mut sets, mut entries) = (&self.reading, RowSets::new(&self.review), Vec::new());
+        for equals in &reading.equals {
+            let rows = &reading.rows[equals.at.clone()];
+            sets.join_all(rows);
+            entries.extend((equals.bands != 0).then_some(Entry {
+                row: rows[0],
+                bands: equals.bands,
+                offer: Offer::Always,
+            }));
         }
-        let mut clusters: Vec<Vec<Row>> = clusters.into_values().filter(|rows| rows.len() > 1).collect();
-        clusters.iter_mut().for_each(|rows| rows.sort_unstable());
-        clusters.sort_unstable();
-        clusters
+        entries.sort_unstable_by_key(|entry| entry.row);
+        // The links miss what resembles only a rejected item, or one that has a twin itself.
+        let side = Side { review: &self.review, read: &reading.read };
+        let search = Search { seekers: side, twins: side, bands: reading.bands, progress };
+        let (pairs, _) = search.run(&entries, &mut self.measured.clone())?;
+        pairs.iter().for_each(|pair| sets.join(pair.row, pair.twin));
+        let similar = self.links.iter().filter(|link| link.check() == Check::NearDuplicate);
+        similar.for_each(|link| sets.join(link.row, link.twin));
+        Ok(sets.among(&reading.rows).into_iter().filter(|rows| rows.len() > 1).collect())
     }
 }
 

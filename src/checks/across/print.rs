@@ -147,7 +147,7 @@ pub struct Words {
 
 impl Words {
     pub fn of(item: &Item) -> Self {
-        let is_system = |text: &Text| text.turn.as_ref().is_some_and(|turn| turn.speaker == "system");
+        let is_system = |text: &Text| text.turn.as_ref().is_some_and(|turn| turn.is_system());
         let counts = |text: &&Text| !matches!(role(text), Role::Source | Role::Meta) && !is_system(text);
         let mut words = Self { all: Vec::with_capacity(256), in_response: 0, asked: None };
         for text in item.kept_texts().filter(counts) {

@@ -38,8 +38,16 @@ pub struct Entry {
     pub row: Row,
     /// A bit for each band that is worth looking at.
     pub bands: u64,
-    /// Unless it finds a twin itself.
-    pub may_be_twin: bool,
+    pub offer: Offer,
+}
+
+/// When later entries may take an entry for their twin.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Offer {
+    Never,
+    /// An item that has a twin is to be rejected, so nothing is a repeat of it.
+    UnlessPaired,
+    Always,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -111,18 +119,18 @@ impl Search<'_> {
         self.progress.start(entries.len() as u64);
         for entry in entries {
             self.progress.advance(1)?;
-            match self.seek(entry, &kept, &mut comparisons, &mut similarity_of)? {
-                Some(pair) => pairs.push(pair),
-                None if entry.may_be_twin => self.keep(entry, &mut kept),
-                None => {}
+            let pair = self.seek(entry, &kept, &mut comparisons, &mut similarity_of)?;
+            if entry.offer == Offer::Always || (entry.offer == Offer::UnlessPaired && pair.is_none()) {
+                self.keep(entry, &mut kept);
             }
+            pairs.extend(pair);
         }
         Ok((pairs, comparisons))
     }
 
     /// For two files. No seeker is a twin, so all can look at once.
     pub fn run_between(&self, seekers: &[Row], twins: &[Row]) -> Result<Vec<Pair>> {
-        let (entry, mut kept) = (|row| Entry { row, bands: u64::MAX, may_be_twin: false }, Buckets::default());
+        let (entry, mut kept) = (|row| Entry { row, bands: u64::MAX, offer: Offer::Never }, Buckets::default());
         self.progress.start((twins.len() + seekers.len()) as u64);
         for &twin in twins {
             self.progress.advance(1)?;

@@ -1,10 +1,7 @@
 //! Which sentences of a response state something that a source could support.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-
 use crate::checks::form::fences;
+use crate::checks::pattern::{Pattern, compile};
 use crate::text::ByteRange;
 use crate::text::sentences::sentences;
 
@@ -18,12 +15,8 @@ pub enum Kind {
     Code,
 }
 
-fn regex(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("the pattern is valid")
-}
-
-static COURTESY: LazyLock<Regex> = LazyLock::new(|| {
-    regex(concat!(
+static COURTESY: Pattern = Pattern::new(|| {
+    compile(concat!(
         r"(?i-u:\b(?:hello|hi there|i can help|good (?:morning|afternoon|evening|luck|question)|great question|thank you|thanks for",
         r"|welcome[.!,]|sorry|i apologi[sz]e|i understand|i hope|hope (?:this|that|you)|(?:glad|happy|here) to (?:help|hear|assist)",
         r"|let me know|feel free|t hesitate|not hesitate|(?:other|more|further) questions|take care[.!, ]+(?:and|of yourself|$)",
@@ -33,15 +26,15 @@ static COURTESY: LazyLock<Regex> = LazyLock::new(|| {
     ))
 });
 
-static REFERENCE_HEADING: LazyLock<Regex> = LazyLock::new(|| {
-    regex(concat!(
+static REFERENCE_HEADING: Pattern = Pattern::new(|| {
+    compile(concat!(
         r"(?i)^[#*_ ]*(?:references?|références?|referencias|sources?|fuentes?|quellen?|citations?|bibliography",
         r"|further reading|参考(?:文献|资料|链接)?|来源)[*_ ]*(?:[:：]|$)",
     ))
 });
 
-static LINK: LazyLock<Regex> = LazyLock::new(|| {
-    regex(r"(?:https?://|www\.|doi: ?|DOI: ?)[!-~]+|[0-9A-Za-z._-]+(?:@[!-~]+|\.(?:com|org|net|gov|edu|uk)/[!-~]*)")
+static LINK: Pattern = Pattern::new(|| {
+    compile(r"(?:https?://|www\.|doi: ?|DOI: ?)[!-~]+|[0-9A-Za-z._-]+(?:@[!-~]+|\.(?:com|org|net|gov|edu|uk)/[!-~]*)")
 });
 
 /// Each web or mail address, or DOI.

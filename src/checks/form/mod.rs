@@ -10,11 +10,9 @@ mod tags;
 mod truncated;
 mod turns;
 
-use std::sync::LazyLock;
-
 pub(super) use prose::fences;
-use regex::Regex;
 
+use super::pattern::{Pattern, compile};
 use crate::model::{Check, Finding, Item, Role, Schema, Text};
 
 pub(super) fn find(item: &Item, schema: &Schema, wanted: &dyn Fn(Check) -> bool) -> Vec<Finding> {
@@ -45,13 +43,6 @@ pub(super) fn find(item: &Item, schema: &Schema, wanted: &dyn Fn(Check) -> bool)
 /// Whether the item has a source that a model in training would read.
 fn ships_source(item: &Item, schema: &Schema) -> bool {
     schema.source_in_prompt && item.with_role(Role::Source).any(|source| !source.text.trim().is_empty())
-}
-
-type Pattern = LazyLock<Regex>;
-
-/// In these patterns `\b` is an ASCII boundary, as the Unicode one leaves the fast engine at the first accent.
-fn compile(pattern: &str) -> Regex {
-    Regex::new(&pattern.replace(r"\b", r"(?-u:\b)")).expect("a built-in pattern is valid")
 }
 
 #[cfg(test)]

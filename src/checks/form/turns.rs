@@ -28,8 +28,9 @@ pub enum Speaker {
 
 impl Speaker {
     pub fn of(text: &Text) -> Option<Self> {
-        Some(match text.turn.as_ref()?.speaker.to_lowercase().as_str() {
-            "system" | "developer" => Self::System,
+        let turn = text.turn.as_ref()?;
+        Some(match turn.speaker.to_lowercase().as_str() {
+            _ if turn.is_system() => Self::System,
             "user" | "human" => Self::User,
             "tool" | "function" | "function_call" | "observation" | "ipython" => Self::Tool,
             UNMARKED => Self::Unmarked,

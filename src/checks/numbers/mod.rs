@@ -5,13 +5,13 @@ mod claimed;
 mod figures;
 mod known;
 mod read;
-mod settings;
+mod rivals;
 mod spelled;
 mod units;
 
 use claimed::claimed;
 use known::{Known, Lack};
-use settings::Settings;
+use rivals::Rivals;
 use units::Unit;
 
 use crate::model::{Check, Finding, Item, Role, Text};
@@ -103,7 +103,7 @@ pub(super) fn unsupported(item: &Item, is_translated: bool) -> Vec<Finding> {
     let is_given = |text: &&Text| matches!(text.role, Role::Source | Role::Prompt | Role::Text);
     // Read only once a number needs them, since most responses have none.
     let mut unread: Vec<&Text> = item.kept_texts().filter(is_given).filter(|text| text.turn.is_none()).collect();
-    let (mut known, mut prompted, mut settings) = (Known::default(), Known::default(), Settings::default());
+    let (mut known, mut prompted, mut rivals) = (Known::default(), Known::default(), Rivals::default());
     let mut findings = Vec::new();
     for text in item.kept_texts() {
         if text.role != Role::Response {
@@ -117,7 +117,7 @@ pub(super) fn unsupported(item: &Item, is_translated: bool) -> Vec<Finding> {
                 let numbers = read::numbers(&given.text);
                 known.learn(&given.text, &numbers);
                 match given.role {
-                    Role::Source => settings.note(&given.text, numbers),
+                    Role::Source => rivals.note(&given.text, numbers),
                     _ => prompted.learn(&given.text, &numbers),
                 }
             }
@@ -127,8 +127,7 @@ pub(super) fn unsupported(item: &Item, is_translated: bool) -> Vec<Finding> {
                     // A date's parts and a rounded figure are not looked for as they stand, so they have no rivals.
                     let is_literal = !usage.is_in_date && known.has_written(number.value);
                     let is_from_source = is_literal && prompted.lack(&number, usage).is_some();
-                    let Some(rival) = is_from_source.then(|| settings.rival(&text.text, &number, &used)).flatten()
-                    else {
+                    let Some(rival) = is_from_source.then(|| rivals.of(&text.text, &number, &used)).flatten() else {
                         continue;
                     };
                     format!("{written} stands where the source has {rival}")

@@ -1,9 +1,9 @@
 //! Alpaca's `instruction`, `input` and `output`: one exchange, in words alone.
 
-use super::conversation::{Reader, write_line};
 use super::findings::{Finding, Findings};
 use super::message::Speaker;
-use super::{Entry, Layout};
+use super::reader::Reader;
+use super::{Entry, Layout, write_line};
 use crate::error::Result;
 use crate::format::Value;
 

@@ -1,9 +1,10 @@
 //! What DPO and KTO share: a prompt apart from the answers that are judged.
 
-use super::Entry;
-use super::conversation::{Conversation, Reader, openai_list, write_line};
+use super::conversation::{Conversation, openai_list};
 use super::findings::{Finding, Findings};
 use super::message::Message;
+use super::reader::Reader;
+use super::{Entry, write_line};
 use crate::error::Result;
 use crate::export::Options;
 use crate::format::Value;

@@ -1,8 +1,8 @@
 //! TRL's `prompt`, `completion` and `label`: accepted items are true, and rejected ones false.
 
-use super::conversation::stated_label;
 use super::findings::{Finding, Findings};
 use super::judged::Judged;
+use super::reader::stated_label;
 use super::{Entry, Layout};
 use crate::error::Result;
 use crate::format::Value;

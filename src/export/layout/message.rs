@@ -3,9 +3,9 @@
 use serde_json::{Value as Json, json};
 
 use crate::error::{Error, Result};
-use crate::format::cell::Spoken;
+
 use crate::format::{Record, json};
-use crate::model::Role;
+use crate::model::{Role, Turn};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Speaker {
@@ -16,13 +16,13 @@ pub enum Speaker {
 }
 
 impl Speaker {
-    pub fn named(name: &str) -> Option<Self> {
-        match name.to_lowercase().as_str() {
-            "system" | "developer" => Some(Self::System),
+    /// `None` for a name such as `doctor`.
+    pub fn of(turn: &Turn, role: Role) -> Option<Self> {
+        match turn.speaker.to_lowercase().as_str() {
+            _ if turn.is_system() => Some(Self::System),
             "user" | "human" => Some(Self::User),
-            "tool" | "function" | "observation" => Some(Self::Tool),
-            _ => (Spoken { speaker: name.into(), text: String::new() }.role() == Role::Response)
-                .then_some(Self::Assistant),
+            "tool" | "function" | "observation" | "ipython" => Some(Self::Tool),
+            _ => (role == Role::Response).then_some(Self::Assistant),
         }
     }
 
@@ -45,13 +45,13 @@ pub struct Message {
     pub text: String,
     pub calls: Vec<Call>,
     /// The id of the call that this is the result of.
-    pub answers: Option<String>,
+    answers: Option<String>,
     /// Parts that are not text, such as images.
     pub attachments: usize,
     /// Marked with `"weight": 0`, so that no model learns to say it.
     pub is_unweighted: bool,
     /// The turn's own JSON, if that is already in OpenAI's shape.
-    pub written: Option<String>,
+    written: Option<String>,
 }
 
 impl Message {

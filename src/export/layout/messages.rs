@@ -1,8 +1,9 @@
 //! OpenAI's chat format, which TRL also reads: JSON Lines of `messages`, and `tools` where there are any.
 
-use super::conversation::{Reader, openai_list, write_line};
+use super::conversation::openai_list;
 use super::findings::Findings;
-use super::{Entry, Layout};
+use super::reader::Reader;
+use super::{Entry, Layout, write_line};
 use crate::error::Result;
 use crate::format::Value;
 

@@ -12,43 +12,32 @@ mod messages;
 mod nbme;
 mod nbme_submission;
 mod opengpt;
+mod reader;
+mod rendered;
 mod sharegpt;
 mod spans;
 mod tokens;
 mod tools;
 mod windows;
 
-use std::io::{BufWriter, IntoInnerError, Seek, Write};
 use std::path::Path;
-
-use tempfile::SpooledTempFile;
 
 pub use chunks::admissions;
 pub use findings::Unfit;
+pub use rendered::Rendered;
 pub use tokens::TokenOptions;
 
 use super::companions::Companion;
-use super::folder::Folder;
-use super::review_columns::ReviewColumns;
 use super::{Format, Request};
 use crate::dataset::Row;
 use crate::error::Result;
-use crate::format::{Input, Record, Value};
+use crate::format::{Record, Value, json};
 use crate::model::Item;
 use crate::progress::Progress;
 use crate::review::Snapshot;
-use conversation::Reader;
-use findings::{Finding, Findings};
+use findings::Findings;
 use judged::Judged;
-
-/// More than this waits in a temporary file that has no name.
-const LARGEST_IN_MEMORY: usize = 64 << 20;
-
-const LACKS_CONTENT: Finding = Finding::unusable(
-    "item",
-    "whose spans cannot be read, or whose joined text is missing",
-    "correct the file, or leave such items out with --where -has:problem",
-);
+use reader::Reader;
 
 pub trait Layout: Sync {
     fn opening(&self, _out: &mut Vec<u8>) {}
@@ -67,7 +56,13 @@ pub trait Layout: Sync {
     }
 
     /// The other files that must go with this one.
-    fn companions<'r>(&self, _: &'r Snapshot, _rows: &[Row], _out: Option<&Path>) -> Result<Vec<Companion<'r>>> {
+    fn companions<'r>(
+        &self,
+        _: &'r Snapshot,
+        _rows: &[Row],
+        _out: Option<&Path>,
+        _: &Progress,
+    ) -> Result<Vec<Companion<'r>>> {
         Ok(Vec::new())
     }
 
@@ -127,99 +122,10 @@ impl Entry<'_> {
     }
 }
 
-/// A whole export, held back so that a refusal leaves nothing half written, even in a pipe.
-pub struct Rendered {
-    bytes: SpooledTempFile,
-    /// Those of the rows that were not left out.
-    pub rows: Vec<Row>,
-    pub remarks: Vec<String>,
-}
-
-impl Rendered {
-    pub fn new(
-        layout: &dyn Layout,
-        format: Format,
-        unfit: Unfit,
-        added: Option<&ReviewColumns>,
-        review: &Snapshot,
-        rows: &[Row],
-        progress: &Progress,
-    ) -> Result<Self> {
-        let mut opening = Vec::new();
-        layout.opening(&mut opening);
-        let mut bytes = BufWriter::with_capacity(128 << 10, SpooledTempFile::new(LARGEST_IN_MEMORY));
-        added.inspect(|added| added.extend_header(&mut opening));
-        bytes.write_all(&opening)?;
-        let (mut findings, mut written) = (Findings::default(), Vec::new());
-        review.in_chunks(
-            rows,
-            progress,
-            |chunk| render_chunk(layout, unfit, added, review, chunk),
-            |(part, rows, found)| {
-                findings.merge(found);
-                for (row, at) in rows {
-                    bytes.write_all(layout.between(review, written.last().copied(), Some(row)).as_bytes())?;
-                    bytes.write_all(&part[at])?;
-                    written.push(row);
-                }
-                Ok(())
-            },
-        )?;
-        bytes.write_all(layout.between(review, written.last().copied(), None).as_bytes())?;
-        let mut bytes = bytes.into_inner().map_err(IntoInnerError::into_error)?;
-        bytes.rewind()?;
-        Ok(Self { bytes, rows: written, remarks: [layout.summary(), findings.into_remarks(format, unfit)?].concat() })
-    }
-
-    /// For [`Format::Brat`].
-    pub fn unpack(&mut self, input: &Input, out: Option<&Path>) -> Result<()> {
-        let folder = Folder::stage(out, input)?;
-        tools::brat::unpack(&mut self.bytes, &input.path, &folder)?;
-        folder.commit()
-    }
-
-    pub fn write(&mut self, out: &mut dyn Write) -> Result<()> {
-        self.bytes.rewind()?;
-        Ok(std::io::copy(&mut self.bytes, out).map(drop)?)
-    }
-}
-
-/// A row, and where its bytes are.
-type Placed = (Row, crate::text::ByteRange);
-
-fn render_chunk(
-    layout: &dyn Layout,
-    unfit: Unfit,
-    added: Option<&ReviewColumns>,
-    review: &Snapshot,
-    rows: &[Row],
-) -> Result<(Vec<u8>, Vec<Placed>, Findings)> {
-    let (mut bytes, mut written_rows, mut findings) = (Vec::new(), Vec::new(), Findings::default());
-    review.read_rows(rows, |raw| {
-        let (record, item) = (review.dataset.decode(raw.bytes)?, review.item_from(raw.row, raw.bytes)?);
-        let written =
-            review.schema().id.as_ref().and_then(|column| record.cell(column)).map(|cell| {
-                super::redacted::value(review, &cell.name, &cell.value).unwrap_or_else(|| cell.value.clone())
-            });
-        let id = written.or_else(|| item.id_or_feature_id().map(|id| Value::Text(id.into())));
-        let id = id.unwrap_or_else(|| Value::Json((raw.row + 1).to_string().into()));
-        let entry = Entry { review, row: raw.row, id, item, record: &record };
-        let (start, mut found) = (bytes.len(), Findings::default());
-        match entry.item.lacks_content() && !layout.takes_faulty(&entry.item) {
-            true => found.add(&LACKS_CONTENT, 1, entry.row),
-            false => layout.write(&entry, &mut bytes, &mut found)?,
-        }
-        if let Some(added) = added {
-            let extended = added.extend_item(review, entry.row, bytes.split_off(start))?;
-            bytes.extend(extended);
-        }
-        if found.settle(unfit) {
-            written_rows.push((entry.row, start..bytes.len()))
-        } else {
-            bytes.truncate(start)
-        }
-        findings.merge(found);
-        Ok(())
-    })?;
-    Ok((bytes, written_rows, findings))
+/// Appends one object of JSON Lines.
+fn write_line<'v>(out: &mut Vec<u8>, members: impl IntoIterator<Item = (impl AsRef<str>, Value<'v>)>) -> Result<()> {
+    let members = Vec::from_iter(members);
+    json::write_object(out, members.iter().map(|(name, value)| (name.as_ref(), value)))?;
+    out.push(b'\n');
+    Ok(())
 }

@@ -82,12 +82,18 @@ impl Layout for Train {
         Ok(())
     }
 
-    fn companions<'r>(&self, review: &'r Snapshot, rows: &[Row], out: Option<&Path>) -> Result<Vec<Companion<'r>>> {
-        let mut all = companions::needed(review, rows, out)?;
+    fn companions<'r>(
+        &self,
+        review: &'r Snapshot,
+        rows: &[Row],
+        out: Option<&Path>,
+        progress: &Progress,
+    ) -> Result<Vec<Companion<'r>>> {
+        let mut all = companions::needed(review, rows, out, progress)?;
         // As with joined files, a stream goes without them unless its offsets count in an edited text.
         if companions::beside(out).is_some() || rows.iter().any(|&row| review.is_edited(row)) {
             for spec in &self.to_split_off {
-                all.push(Companion::made(spec, out, split_off(review, rows, spec)?));
+                all.push(Companion::made(spec, out, split_off(review, rows, spec, progress)?));
             }
         }
         Ok(all)
@@ -110,10 +116,10 @@ fn case_of(review: &Snapshot, row: Row, item: &Item) -> Result<String> {
 }
 
 /// `patient_notes.csv` or `features.csv`, from the text in the rows.
-fn split_off(review: &Snapshot, rows: &[Row], spec: &JoinSpec) -> Result<Vec<u8>> {
+fn split_off(review: &Snapshot, rows: &[Row], spec: &JoinSpec, progress: &Progress) -> Result<Vec<u8>> {
     let columns: Vec<&str> =
         [&spec.on[..], "case_num"].into_iter().chain(spec.columns.iter().map(|name| &name[..])).collect();
-    let lines = review.map_items(rows, &Progress::default(), |row, item| {
+    let lines = review.map_items(rows, progress, |row, item| {
         [(row, Vec::from_iter(columns.iter().map(|column| item.value(column).unwrap_or("").to_owned())))]
     })?;
     let (dialect, mut bytes) = (Dialect::new(b','), Vec::new());

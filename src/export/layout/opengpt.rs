@@ -1,8 +1,8 @@
 //! OpenGPT's prepared data: `text,raw_data_id`, with the turns between marker tokens.
 
-use super::conversation::Reader;
 use super::findings::{Finding, Findings};
 use super::message::Speaker;
+use super::reader::Reader;
 use super::{Entry, Layout};
 use crate::error::Result;
 use crate::format::cell;

@@ -2,10 +2,11 @@
 
 use serde_json::json;
 
-use super::conversation::{Reader, list, write_line};
+use super::conversation::list;
 use super::findings::{Finding, Findings};
 use super::message::{Call, Speaker};
-use super::{Entry, Layout};
+use super::reader::Reader;
+use super::{Entry, Layout, write_line};
 use crate::error::Result;
 use crate::format::{Value, json};
 

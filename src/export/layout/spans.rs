@@ -5,10 +5,10 @@ use std::sync::Arc;
 use serde_json::json;
 
 use super::findings::{Finding, Findings, MISFITS_KEPT};
-use super::{Entry, Layout};
+use super::{Entry, Layout, write_line};
 use crate::dataset::StandardNames;
 use crate::error::Result;
-use crate::format::{Value, cell, json};
+use crate::format::{Value, cell};
 use crate::model::{Item, Role, Span, SpanShape, Text};
 use crate::review::Snapshot;
 
@@ -59,8 +59,6 @@ impl Layout for Spans {
             let list = cell::write_span_list("", SpanShape::Object, &spans, "text");
             members.push(("spans".into(), Value::Json(list.into())));
         }
-        json::write_object(out, members.iter().map(|(name, value)| (&**name, value)))?;
-        out.push(b'\n');
-        Ok(())
+        write_line(out, members)
     }
 }

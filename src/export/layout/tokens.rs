@@ -67,7 +67,7 @@ impl Tokens {
             Error::usage("the tokens format needs a tokenizer")
                 .hint("name your model's with --tokenizer tokenizer.json")
         })?;
-        let labels = review.labels();
+        let labels = Vec::from_iter(review.labels().iter().map(|label| review.redacted(label).into_owned()));
         if labels.is_empty() && review.schema().label_from.is_none() {
             return Err(Error::new("the dataset has no labels to train on").hint("mark a span, or give --labels A,B"));
         }

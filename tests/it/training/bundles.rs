@@ -120,3 +120,47 @@ fn the_reviewer_exports_with_flags() {
     terminal.press("<enter>").wait_for("wrote 3 items");
     assert_eq!(rows(&sandbox.read("pairs.kto.test.jsonl")).len(), 1);
 }
+
+#[test]
+fn a_split_does_not_replace_the_test_set_that_it_was_checked_against() {
+    let sandbox = sixty();
+    let test_set = "instruction,solution\nWhat is a cold?,A virus.\n";
+    sandbox.write("b.test.csv", test_set);
+    let export = "export a.csv --against b.test.csv --where -check:test-overlap -o b.csv --split 80/20";
+    sandbox.try_run(export).exits(1).says("it is the test set");
+    assert_eq!(sandbox.read("b.test.csv"), test_set);
+}
+
+/// An item for each start, whose answer is the hundred numbered words from there.
+fn overlapping(starts: &[usize]) -> Sandbox {
+    let row = |start: &usize| format!("Count,{}\n", String::from_iter((*start..start + 100).map(|n| format!("w{n} "))));
+    accepted("a.csv", &format!("instruction,solution\n{}", String::from_iter(starts.iter().map(row))))
+}
+
+#[test]
+fn a_split_keeps_a_rejected_item_with_its_near_duplicate() {
+    let sandbox = overlapping(&[0, 1, 500]);
+    sandbox.review("a.csv").decide(&[0], Status::Rejected).unwrap();
+    sandbox.run("export a.csv --format kto -o b.jsonl --split 50/50").says("keeping 2 sets whole");
+}
+
+#[test]
+fn a_split_keeps_a_chain_of_near_duplicates_together() {
+    // The first and the third are each like the second, and not like each other.
+    overlapping(&[0, 7, 14, 500]).run("export a.csv -o b.csv --split 50/50").says("keeping 2 sets whole");
+}
+
+#[test]
+fn each_side_of_a_brat_split_is_a_folder() {
+    let sandbox = accepted("a.jsonl", "{\"text\":\"A rash\",\"spans\":[]}\n{\"text\":\"Gout\",\"spans\":[]}\n");
+    sandbox.write("b.test/mine.txt", "mine");
+    let export = "export a.jsonl --format brat -o b --split 50/50 --card";
+    sandbox.try_run(export).exits(1).says("not an empty folder");
+    assert!(!sandbox.path("b.train").exists());
+    std::fs::remove_file(sandbox.path("b.test/mine.txt")).unwrap();
+    sandbox.run(export);
+    let mut texts = ["b.train", "b.test"].map(|side| sandbox.list(side)[0].text("text").to_owned());
+    texts.sort();
+    assert_eq!(texts, ["A rash", "Gout"]);
+    assert!(sandbox.read("README.md").starts_with("# Dataset card"));
+}

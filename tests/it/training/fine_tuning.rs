@@ -87,3 +87,11 @@ fn system_and_history_columns_become_turns() {
     let turns = [("system", "S"), ("user", "A"), ("assistant", "B"), ("user", "C"), ("assistant", "D")];
     assert_eq!(exported(&sandbox, "a.jsonl --format messages"), [json!({"messages": turns.map(|(a, b)| turn(a, b))})]);
 }
+
+#[test]
+fn llamas_ipython_turn_is_a_tools_result() {
+    let turns =
+        r#"[{"role":"user","content":"q"},{"role":"ipython","content":"r"},{"role":"assistant","content":"a"}]"#;
+    let sandbox = accepted("a.jsonl", &format!("{{\"messages\":{turns}}}\n"));
+    assert_eq!(rows(&sandbox.run("export a.jsonl --format messages").stdout)[0]["messages"][1]["role"], "tool");
+}

@@ -7,6 +7,7 @@ use jiff::civil::DateTime;
 
 use super::findings::{Finding, Findings};
 use super::{Entry, Layout};
+use crate::checks::RowSets;
 use crate::dataset::Row;
 use crate::error::{Error, Result};
 use crate::export::Options;
@@ -70,7 +71,8 @@ impl Chunks {
             (words > 0).then_some(()).ok_or(&NO_TEXT)?;
             options.first_hours.map(|hours| times::check_early(item, hours)).transpose()?;
             let written = Written::of(item).ok().map(|written| written.latest);
-            let label = item.class.as_deref().or(cell_of(item, &["label"])).map(str::to_owned);
+            let label =
+                item.class.as_deref().or(cell_of(item, &["label"])).map(|label| review.redacted(label).into_owned());
             Ok(Note { row, admission, written, words, label, is_relabelled: item.reclassified })
         };
         let words = options.chunk_words.unwrap_or(USUAL_WORDS) as usize;
@@ -144,10 +146,9 @@ impl Layout for Chunks {
 /// The rows of each admission, which a split keeps together.
 pub fn admissions(review: &Snapshot, rows: &[Row], progress: &Progress) -> Result<Vec<Vec<Row>>> {
     let column = admission_column(review);
-    let mut keyed = review
+    let keyed = review
         .map_items(rows, progress, |row, item| Some((admission_of(review, column.as_deref(), row, &item)?, row)))?;
-    keyed.sort_unstable();
-    Ok(crate::export::split::rows_by_key(&keyed))
+    Ok(RowSets::by_key(keyed))
 }
 
 fn check(review: &Snapshot, options: &Options) -> Result<()> {

@@ -7,8 +7,8 @@ use crate::dataset::units_differ;
 use crate::error::Result;
 use crate::export::Format;
 use crate::export::layout::findings::{Finding, Findings};
-use crate::export::layout::{Entry, Layout};
-use crate::format::{Value, cell, json};
+use crate::export::layout::{Entry, Layout, write_line};
+use crate::format::{Value, cell};
 use crate::model::SpanShape;
 use crate::review::Snapshot;
 
@@ -40,8 +40,6 @@ impl Layout for Doccano {
             let list = cell::write_span_list("", SpanShape::Triple, &marked.spans, &self.text);
             members.push(("label", Value::Json(list.into())));
         }
-        json::write_object(out, members.iter().map(|(name, value)| (*name, value)))?;
-        out.push(b'\n');
-        Ok(())
+        write_line(out, members)
     }
 }

@@ -10,7 +10,7 @@ use super::{Form, Number};
 use crate::checks::evidence::{Term, terms_of};
 use crate::text::words::words;
 
-/// How far from a number, in bytes, a word is still part of its setting.
+/// How far from a number, in bytes, a word is still a cue to it.
 const REACH: usize = 120;
 /// A cue beside more numbers than this tells none of them apart. The limit also keeps the search linear.
 const MOST_MENTIONS: usize = 32;
@@ -63,7 +63,7 @@ fn cues(text: &str, number: &Number) -> Vec<Cue> {
 }
 
 #[derive(Default)]
-pub struct Settings<'a> {
+pub struct Rivals<'a> {
     /// Texts and their numbers, whose cues are read only once a rival is looked for.
     unread: Vec<(&'a str, Vec<Number>)>,
     mentions: Vec<(Number, &'a str)>,
@@ -72,7 +72,7 @@ pub struct Settings<'a> {
     terse: HashSet<u64>,
 }
 
-impl<'a> Settings<'a> {
+impl<'a> Rivals<'a> {
     pub fn note(&mut self, text: &'a str, numbers: Vec<Number>) {
         self.unread.push((text, numbers));
     }
@@ -94,7 +94,7 @@ impl<'a> Settings<'a> {
     /// The number that the source has in this one's place, as it is written there.
     ///
     /// `used` has the bits of each value in the response. Those are accounted for, and are no rivals.
-    pub fn rival(&mut self, text: &str, number: &Number, used: &HashSet<u64>) -> Option<&'a str> {
+    pub fn of(&mut self, text: &str, number: &Number, used: &HashSet<u64>) -> Option<&'a str> {
         for (text, numbers) in std::mem::take(&mut self.unread) {
             self.learn(text, &numbers);
         }

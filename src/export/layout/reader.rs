@@ -1,0 +1,163 @@
+//! Reading an item as a conversation, whether it is a pair, a chat, a summary or a tagged article.
+
+use super::Entry;
+use super::conversation::Conversation;
+use super::findings::{Finding, Findings};
+use super::message::{self, Message, Speaker};
+use crate::error::{Error, Result};
+use crate::export::{Direction, Options};
+use crate::format::{cell, json};
+use crate::model::{Encoding, Item, Role, Text};
+use crate::review::Snapshot;
+use crate::text::phrase::same_name;
+
+/// Columns that a model reads though they are not shown as its prompt.
+const SETTING: [&str; 4] = ["system", "history", "tools", "functions"];
+
+const STRANGERS: Finding = Finding::unfit("turn", "by someone other than the system, user, assistant or a tool");
+const MALFORMED: Finding =
+    Finding::unusable("item", "whose turns, tools or tool calls are malformed", "correct or reject such items");
+const UNCHOSEN: Finding = Finding::passed_over("with two answers of which neither was chosen");
+const UNDESIRABLE: Finding = Finding::passed_over("labelled false, as an answer to avoid");
+const SOURCE_LEFT: Finding = Finding::remark("item", "without the source, which --with-source puts in the prompt");
+
+/// How the items of one dataset become conversations.
+pub struct Reader {
+    with_source: Option<bool>,
+    source_in_prompt: bool,
+    is_reversed: bool,
+}
+
+impl Reader {
+    pub fn new(review: &Snapshot, options: &Options) -> Result<Self> {
+        let (schema, name) = (review.schema(), review.dataset.table.input.name());
+        if !schema.fields.iter().any(|field| field.role == Role::Response || field.encoding != Encoding::Plain) {
+            return Err(Error::usage(format!("the items of {name} have no answer to train on"))
+                .hint("name the columns with --prompt and --response, or use --format jsonl"));
+        }
+        if options.direction.is_some() && !schema.fields.iter().any(|field| field.holds_tags) {
+            return Err(Error::usage(format!("{name} does not hold tagged articles")).hint("leave out --direction"));
+        }
+        Ok(Self {
+            with_source: options.with_source(),
+            source_in_prompt: options.with_source().unwrap_or(schema.source_in_prompt),
+            is_reversed: options.direction == Some(Direction::ArticleToTags),
+        })
+    }
+
+    pub fn is_answer(&self, text: &Text) -> bool {
+        (text.role == Role::Response) != self.is_reversed
+    }
+
+    /// The prompts and answers in the order they are said, removed turns included. Of two rival answers, the better.
+    pub fn spoken<'i>(&self, item: &'i Item) -> Vec<&'i Text> {
+        let worse = item.preference().map(|(_, worse)| &worse.column);
+        let is_spoken =
+            |text: &&Text| matches!(text.role, Role::Prompt | Role::Response) && Some(&text.column) != worse;
+        let mut texts: Vec<&Text> = item.texts.iter().filter(is_spoken).collect();
+        texts.sort_by_key(|text| text.turn.is_none() && self.is_answer(text));
+        texts
+    }
+
+    /// What else the model reads before it answers.
+    pub fn setting<'i>(&self, item: &'i Item) -> impl Iterator<Item = &'i Text> {
+        item.texts.iter().filter(|text| match text.role {
+            Role::Source => self.source_in_prompt,
+            role => role == Role::Meta && SETTING.iter().any(|name| same_name(name, &text.name)),
+        })
+    }
+
+    /// The item as an example to imitate.
+    pub fn example(&self, entry: &Entry, findings: &mut Findings) -> Option<Conversation> {
+        if stated_label(entry) == Some(false) {
+            findings.add(&UNDESIRABLE, 1, entry.row);
+            return None;
+        }
+        self.read(entry, &self.spoken(&entry.item), findings)
+    }
+
+    /// `None` if there is nothing to train on, and then `findings` says why.
+    pub fn read(&self, entry: &Entry, texts: &[&Text], findings: &mut Findings) -> Option<Conversation> {
+        if entry.item.compared.is_some() && entry.item.preference().is_none() {
+            findings.add(&UNCHOSEN, 1, entry.row);
+            return None;
+        }
+        let Ok(conversation) = self.gather(entry, texts, findings) else {
+            findings.add(&MALFORMED, 1, entry.row);
+            return None;
+        };
+        let has_source = entry.item.with_role(Role::Source).any(|text| !text.text.trim().is_empty());
+        findings.add(
+            &SOURCE_LEFT,
+            (has_source && !self.source_in_prompt && self.with_source.is_none()).into(),
+            entry.row,
+        );
+        conversation.complete(entry, findings)
+    }
+
+    fn gather(&self, entry: &Entry, texts: &[&Text], findings: &mut Findings) -> Result<Conversation> {
+        let setting = |name: &str| {
+            let text = self.setting(&entry.item).find(|text| text.role == Role::Meta && same_name(name, &text.name));
+            text.map(|text| text.text.as_str()).filter(|text| !text.trim().is_empty())
+        };
+        let mut messages = Vec::from_iter(setting("system").map(|text| Message::new(Speaker::System, text)));
+        // Alpaca's earlier exchanges. A column of that name may as well be a patient's history.
+        let history = setting("history").and_then(|list| serde_json::from_str::<Vec<(String, String)>>(list).ok());
+        for (asked, answered) in history.unwrap_or_default() {
+            messages.extend([Message::new(Speaker::User, asked), Message::new(Speaker::Assistant, answered)]);
+        }
+        let mut last_column = None;
+        for text in texts.iter().filter(|text| !text.removed) {
+            let Some(turn) = &text.turn else {
+                let speaker = if self.is_answer(text) { Speaker::Assistant } else { Speaker::User };
+                match messages.last_mut().filter(|_| last_column == Some(speaker)) {
+                    Some(message) => message.append(&text.text),
+                    None => messages.push(Message::new(speaker, &text.text)),
+                }
+                last_column = Some(speaker);
+                continue;
+            };
+            match Speaker::of(turn, text.role) {
+                Some(speaker) => messages.push(turn_message(entry, text, turn.index, speaker)?),
+                None => findings.add(&STRANGERS, 1, entry.row),
+            }
+        }
+        message::link_calls(&mut messages);
+        let sources = self.setting(&entry.item).filter(|text| text.role == Role::Source).map(|text| text.text.as_str());
+        let mut input = sources.filter(|text| !text.trim().is_empty()).collect::<Vec<_>>().join("\n\n");
+        // A summary has no prompt but its source.
+        if !messages.iter().any(|message| message.speaker == Speaker::User) {
+            let at = messages.iter().take_while(|message| message.speaker == Speaker::System).count();
+            messages.insert(at, Message::new(Speaker::User, std::mem::take(&mut input)));
+        }
+        let offered = setting("tools").or(setting("functions")).filter(|list| list.trim_start().starts_with('['));
+        let function = |tool| Ok(message::written(&json::object(tool)?, "function").unwrap_or(tool).to_owned());
+        let tools = offered.map(json::elements).transpose()?.unwrap_or_default().into_iter().map(function);
+        Ok(Conversation { messages, input, tools: tools.collect::<Result<_>>()? })
+    }
+}
+
+/// A turn in a JSON list has more to it than the text that is shown.
+fn turn_message(entry: &Entry, text: &Text, index: usize, speaker: Speaker) -> Result<Message> {
+    let is_list = entry.review.schema().field(&text.column).is_some_and(|field| field.encoding == Encoding::Messages);
+    let list = entry.record.text(&text.column).filter(|_| is_list).and_then(|list| json::elements(list).ok());
+    match list.and_then(|list| list.get(index).copied()) {
+        Some(raw) => Message::read(speaker, &entry.review.redacted(&cell::rewrite_message(raw, &text.text)?)),
+        None => Ok(Message::new(speaker, &text.text)),
+    }
+}
+
+/// Whether the answer is a good one, where the dataset itself says so as KTO's do.
+pub fn stated_label(entry: &Entry) -> Option<bool> {
+    let is_label = entry
+        .review
+        .schema()
+        .class
+        .as_ref()
+        .is_some_and(|column| same_name(column, "label") || same_name(column, "kto_tag"));
+    match entry.item.class.as_ref().filter(|_| is_label)?.to_lowercase().as_str() {
+        "true" | "1" => Some(true),
+        "false" | "0" => Some(false),
+        _ => None,
+    }
+}
