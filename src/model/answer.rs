@@ -116,6 +116,9 @@ impl Answer {
 
     /// With its author, so that settling Ben's rejection does not settle one that Ana gives later.
     pub fn fingerprint_by(&self, reviewer: &str) -> u64 {
+        // Which fork of Ana's work is `ana (2)` changes as she goes on.
+        let is_fork = |(_, count): &(&str, &str)| count.strip_suffix(')').is_some_and(|n| n.parse::<u32>().is_ok());
+        let reviewer = reviewer.rsplit_once(" (").filter(is_fork).map_or(reviewer, |(name, _)| name);
         hash::seeded(reviewer.as_bytes(), self.fingerprint())
     }
 
