@@ -57,7 +57,8 @@ impl Cache {
         let file = File::open(self.file(dataset.path(), "index")?).ok()?;
         let mut parts = Parts { limit: file.metadata().ok()?.len(), reader: BufReader::new(file) };
         parts.next::<u64>().filter(|stored| *stored == [fingerprint(dataset)])?;
-        let (columns, labels, classes, unreadable) = rmp_serde::from_slice(&parts.next::<u8>()?).ok()?;
+        let (columns, labels, classes, unreadable): (Vec<String>, _, _, _) =
+            rmp_serde::from_slice(&parts.next::<u8>()?).ok()?;
         let (places, keys, links, groups, joined) =
             (parts.next()?, parts.next()?, parts.next()?, parts.next()?, parts.next()?);
         Some(Index {
@@ -69,6 +70,7 @@ impl Cache {
             joined,
             risks: parts.next()?,
             unreadable,
+            known_columns: columns.iter().cloned().collect(),
             columns,
             labels,
             classes,

@@ -11,9 +11,8 @@ use super::join::Candidate;
 use super::preset::{ExpandSpec, JoinSpec};
 use super::{Preset, Sample, identity};
 use crate::error::{Error, Result};
-use crate::format::{Record, Spool, Table, Value};
+use crate::format::{Fault, Record, Spool, Table, Value};
 use crate::model::Mapping;
-use crate::progress::Progress;
 use crate::text::pattern::plain_number;
 use crate::text::phrase::same_name;
 
@@ -35,9 +34,6 @@ struct Answer {
     feature: String,
     cells: Vec<(String, Value<'static>)>,
 }
-
-/// Where a row that cannot be read lies, and why.
-type Fault = (String, Error);
 
 struct Layout<'p> {
     spec: &'p ExpandSpec,
@@ -72,7 +68,7 @@ pub(super) fn open(input: &Table, preset: &Preset, mapping: &Mapping) -> Result<
         &layout.members(&features.table, &features.sample, layout.features)?,
         &answered,
     )?;
-    faults.into_iter().try_for_each(|(place, error)| spool.add_fault(place, error))?;
+    faults.into_iter().try_for_each(|Fault { place, error }| spool.add_fault(place, error))?;
 
     let joins = [path.clone(), features.table.input.path.clone()].into_iter().chain(given).collect();
     let mapping = Mapping { preset: Some(preset.name.clone()), joins, ..mapping.clone() };
@@ -112,18 +108,6 @@ fn find(
     }
 }
 
-/// What `read` makes of each row, in order.
-fn map_rows<T: Send>(table: &Table, read: impl Fn(Record) -> T + Sync) -> Result<Vec<Result<T, Fault>>> {
-    let blocks = table.map_blocks(&Progress::default(), |block| {
-        let mut line_of = block.line_counter();
-        let rows = block.rows().map(|(place, bytes)| {
-            table.decode(bytes).map(&read).map_err(|error| (table.input.place(line_of(place)), error))
-        });
-        rows.collect::<Vec<_>>()
-    })?;
-    Ok(blocks.into_iter().flatten().collect())
-}
-
 fn cell(record: &Record, sample: &Sample, column: &str) -> String {
     sample.find(column).and_then(|column| record.text(column)).unwrap_or("").to_owned()
 }
@@ -139,12 +123,9 @@ impl Layout<'_> {
 
     /// One for each key. If rows with one key differ, the join says so on their items.
     fn members(&self, table: &Table, sample: &Sample, join: &JoinSpec) -> Result<Vec<Member>> {
-        let rows = map_rows(table, |record| Member {
-            key: cell(&record, sample, join.key_column()),
-            shared: cell(&record, sample, &self.spec.on),
+        let mut members = table.try_map_records(|_, record| {
+            Ok(Member { key: cell(&record, sample, join.key_column()), shared: cell(&record, sample, &self.spec.on) })
         })?;
-        let mut members: Vec<Member> =
-            rows.into_iter().collect::<Result<_, _>>().map_err(|(place, error): Fault| error.at(place))?;
         let mut seen = HashSet::default();
         members.retain(|member| seen.insert((identity::of_key(&member.key), identity::of_key(&member.shared))));
         Ok(members)
@@ -153,17 +134,19 @@ impl Layout<'_> {
     fn answers(&self, file: &Candidate) -> Result<(Vec<Answer>, Vec<Fault>)> {
         let is_joined =
             |name: &str| self.notes.columns.iter().chain(&self.features.columns).any(|joined| same_name(joined, name));
-        let rows = map_rows(&file.table, |record| Answer {
-            note: cell(&record, &file.sample, &self.notes.on),
-            feature: cell(&record, &file.sample, &self.features.on),
-            cells: Vec::from_iter(record.cells.into_iter().filter_map(|cell| {
-                let name = self.spec.columns.iter().find(|column| same_name(column, &cell.name));
-                (!is_joined(&cell.name) && !identity::is_row_number(&cell.name))
-                    .then(|| (name.map_or_else(|| cell.name.to_string(), String::clone), cell.value.into_owned()))
-            })),
+        let rows = file.table.map_records(|_, record| {
+            Ok(Answer {
+                note: cell(&record, &file.sample, &self.notes.on),
+                feature: cell(&record, &file.sample, &self.features.on),
+                cells: Vec::from_iter(record.cells.into_iter().filter_map(|cell| {
+                    let name = self.spec.columns.iter().find(|column| same_name(column, &cell.name));
+                    (!is_joined(&cell.name) && !identity::is_row_number(&cell.name))
+                        .then(|| (name.map_or_else(|| cell.name.to_string(), String::clone), cell.value.into_owned()))
+                })),
+            })
         })?;
         let (mut answers, mut faults) = (Vec::new(), Vec::new());
-        rows.into_iter().for_each(|row| row.map_or_else(|fault| faults.push(fault), |answer| answers.push(answer)));
+        rows.into_iter().for_each(|row| row.map_or_else(|fault| faults.push(*fault), |answer| answers.push(answer)));
         Ok((answers, faults))
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::scores::ChunkRisk;
@@ -16,7 +16,7 @@ use crate::progress::Progress;
 /// An item's position in the file, from 0.
 pub type Row = u32;
 
-pub(super) const NO_ROW: u32 = u32::MAX;
+const NO_ROW: u32 = u32::MAX;
 /// Past this many, labels are ids and not a set to choose from.
 const MOST_LABELS: usize = 1000;
 const MOST_ROWS_FORESEEN: usize = 16 << 20;
@@ -40,6 +40,8 @@ pub struct Index {
     pub unreadable: BTreeMap<Row, u64>,
     /// Every column of the input, in the order first seen.
     pub columns: Vec<String>,
+    /// The same names, as a file may have a new key in every row.
+    pub(super) known_columns: HashSet<String>,
     /// The labels of the file's spans, in the order first seen.
     pub labels: Vec<String>,
     /// Likewise the classes of its items.
@@ -76,9 +78,8 @@ impl Index {
     }
 
     fn note_column(&mut self, position: usize, name: &str) {
-        if self.columns.get(position).is_none_or(|known| known != name)
-            && self.columns.iter().all(|known| known != name)
-        {
+        if self.columns.get(position).is_none_or(|known| known != name) && !self.known_columns.contains(name) {
+            self.known_columns.insert(name.to_owned());
             self.columns.push(name.to_owned());
         }
     }
@@ -161,7 +162,8 @@ impl Dataset {
     }
 
     fn empty_index(&self) -> Index {
-        Index { columns: self.table.header().to_vec(), ..Index::default() }
+        let columns = self.table.header().to_vec();
+        Index { known_columns: columns.iter().cloned().collect(), columns, ..Index::default() }
     }
 
     fn finished(&self, mut index: Index) -> Result<Index> {

@@ -9,7 +9,6 @@ use super::{Sample, identity};
 use crate::error::{Error, Result};
 use crate::format::{Record, RowPlace, Table};
 use crate::model::Mapping;
-use crate::progress::Progress;
 use crate::text::phrase::{number, same_name};
 
 /// In [`Join::rows`], a key that two rows with different content share.
@@ -174,18 +173,11 @@ impl Join {
         spec: Option<JoinSpec>,
     ) -> Result<Self> {
         let Candidate { table, sample } = file;
-        let blocks = table.map_blocks(&Progress::default(), |block| {
-            let mut line_of = block.line_counter();
-            let rows = block.rows().map(|(place, bytes)| {
-                let hashed = table.decode(bytes).and_then(|record| {
-                    let supplied = record.cells.iter().filter(|cell| columns.iter().any(|column| *column == cell.name));
-                    let key = key.as_ref().and_then(|(_, key)| record.text(key)).map(identity::of_key);
-                    Ok((place, key, identity::of_cells(supplied)?))
-                });
-                // Which items a broken row belongs to cannot be known, so it cannot be shown on them.
-                hashed.map_err(|error| error.at(table.input.place(line_of(place))))
-            });
-            rows.collect::<Result<Vec<_>>>()
+        // Which items a broken row belongs to cannot be known, so it cannot be shown on them.
+        let rows = table.try_map_records(|place, record| {
+            let supplied = record.cells.iter().filter(|cell| columns.iter().any(|column| *column == cell.name));
+            let key = key.as_ref().and_then(|(_, key)| record.text(key)).map(identity::of_key);
+            Ok((place, key, identity::of_cells(supplied)?))
         })?;
         let mut join = Self {
             table,
@@ -198,17 +190,15 @@ impl Join {
             spec,
             scores: None,
         };
-        for block in blocks {
-            for (place, key, hash) in block? {
-                if let Some(key) = key {
-                    let first = join.rows.entry(key).or_insert(join.places.len() as u32);
-                    if join.hashes.get(*first as usize).is_some_and(|first| *first != hash) {
-                        *first = AMBIGUOUS;
-                    }
+        for (place, key, hash) in rows {
+            if let Some(key) = key {
+                let first = join.rows.entry(key).or_insert(join.places.len() as u32);
+                if join.hashes.get(*first as usize).is_some_and(|first| *first != hash) {
+                    *first = AMBIGUOUS;
                 }
-                join.places.push(place);
-                join.hashes.push(hash);
             }
+            join.places.push(place);
+            join.hashes.push(hash);
         }
         Ok(join)
     }

@@ -30,7 +30,6 @@ pub use cache::{Cache, Saving};
 pub use index::{Index, Row};
 pub use join::Join;
 pub use preset::{JoinSpec, Preset};
-pub use read::RawRow;
 pub use risk::holds_scores;
 pub use sample::Sample;
 pub use standard_names::StandardNames;

@@ -7,7 +7,7 @@ use crate::model::Encoding;
 
 type Rows<'r> = Vec<Vec<(&'r str, Value<'r>)>>;
 
-/// The table's real rows, if it has them under a key or column by column.
+/// The table's real rows, if it has them under a key, under their numbers or column by column.
 pub fn unwrapped(dataset: &Dataset) -> Result<Option<Table>> {
     let table = &dataset.table;
     let first = table.blocks().find(|block| !block.as_ref().is_ok_and(|block| block.rows().len() == 0));
@@ -24,16 +24,10 @@ pub fn unwrapped(dataset: &Dataset) -> Result<Option<Table>> {
         record.cells.iter().filter(|cell| dataset.schema.fields.is_empty() && holds_rows(cell)).collect();
     if let Some(rows) = by_column(&record.cells) {
         rows.iter().enumerate().try_for_each(|(position, row)| spool.add_row(row, || place(position)))?;
+    } else if record.cells.iter().all(is_numbered_row) && !record.cells.is_empty() {
+        add_objects(&mut spool, record.cells.iter().map(|cell| cell.value.as_str()), place)?;
     } else if let [list] = lists[..] {
-        for (position, raw) in json::elements(list.value.as_str())?.into_iter().enumerate() {
-            match json::object(raw) {
-                Ok(row) => spool
-                    .add_row(&Vec::from_iter(row.cells.iter().map(|cell| (&*cell.name, cell.value.clone()))), || {
-                        place(position)
-                    })?,
-                Err(error) => spool.add_fault(place(position), error)?,
-            }
-        }
+        add_objects(&mut spool, json::elements(list.value.as_str())?, place)?;
         let notice = format!("the rows are those under \"{}\"; an export holds them alone", list.name);
         spool.provenance.notices.push(notice);
     } else if let [first, second, ..] = lists[..] {
@@ -43,6 +37,25 @@ pub fn unwrapped(dataset: &Dataset) -> Result<Option<Table>> {
         return Ok(None);
     }
     spool.finish().map(Some)
+}
+
+fn add_objects<'r>(
+    spool: &mut Spool,
+    objects: impl IntoIterator<Item = &'r str>,
+    place: impl Fn(usize) -> String,
+) -> Result<()> {
+    objects.into_iter().enumerate().try_for_each(|(position, raw)| match json::object(raw) {
+        Ok(row) => {
+            let members = Vec::from_iter(row.cells.iter().map(|cell| (&*cell.name, cell.value.clone())));
+            spool.add_row(&members, || place(position))
+        }
+        Err(error) => spool.add_fault(place(position), error),
+    })
+}
+
+/// `"0": {"text": "a"}`, as pandas writes a row with `orient="index"`.
+fn is_numbered_row(cell: &Cell) -> bool {
+    cell.name.parse::<u64>().is_ok() && matches!(&cell.value, Value::Json(raw) if raw.starts_with('{'))
 }
 
 /// Columns of one length, each `["a", "b"]` or, as pandas writes them, `{"0": "a", "1": "b"}`.

@@ -5,69 +5,15 @@ use std::sync::Arc;
 use super::{Dataset, Index, Row, identity};
 use crate::error::{Error, Result};
 use crate::format::cell::{self, Stated};
-use crate::format::{Container, Record, RowPlace, Table, Value};
+use crate::format::{Container, Record, Value};
 use crate::model::{Field, Item, Role, Span, SpanColumn, Text, Turn};
 use crate::text::Offsets;
-
-/// Rows are fetched together while the gap between them is no wider than this.
-const WIDEST_GAP: u64 = 8 << 10;
-const LARGEST_READ: u64 = 256 << 10;
-
-pub struct RawRow<'b> {
-    pub row: Row,
-    pub bytes: &'b [u8],
-    /// What lies between this row and the next, or the end of the file.
-    pub gap: &'b [u8],
-}
 
 /// The columns that joined files supply to a row, and what is wrong if some cannot.
 #[derive(Default)]
 pub struct Joined<'d> {
     pub values: Vec<(&'d str, Value<'static>)>,
     pub problems: Vec<String>,
-}
-
-impl Table {
-    /// Hands over each row's bytes, reading neighbours in one go. The `added` rows follow the file's.
-    pub fn read_rows(
-        &self,
-        places: &[RowPlace],
-        added: &[String],
-        mut rows: &[Row],
-        mut each: impl FnMut(RawRow) -> Result<()>,
-    ) -> Result<()> {
-        let start_of = |row: Row| places.get(row as usize).map_or(self.input.length(), |place| place.start);
-        // The last row known may not be the file's last, so its gap is capped.
-        let end_of = |row: Row| start_of(row + 1).min(places[row as usize].end() + LARGEST_READ);
-        let mut buffer = Vec::new();
-        while let [first, ..] = rows {
-            if let Some(position) = (*first as usize).checked_sub(places.len()) {
-                each(RawRow { row: *first, bytes: added[position].as_bytes(), gap: b"" })?;
-                rows = &rows[1..];
-                continue;
-            }
-            let start = start_of(*first);
-            let is_near = |pair: &&[Row]| {
-                pair[0] < pair[1]
-                    && (pair[1] as usize) < places.len()
-                    && start_of(pair[1]) - end_of(pair[0]) <= WIDEST_GAP
-                    && end_of(pair[1]) - start <= LARGEST_READ
-            };
-            let (near, rest) = rows.split_at(1 + rows.windows(2).take_while(is_near).count());
-            self.input.read_into(start, (end_of(near[near.len() - 1]) - start) as usize, &mut buffer)?;
-            for &row in near {
-                let place = places[row as usize];
-                let with_gap = &buffer[(place.start - start) as usize..(end_of(row) - start) as usize];
-                let (bytes, gap) = with_gap.split_at(place.length as usize);
-                if !place.holds(bytes) {
-                    return Err(self.input.changed());
-                }
-                each(RawRow { row, bytes, gap })?;
-            }
-            rows = rest;
-        }
-        Ok(())
-    }
 }
 
 impl Dataset {

@@ -1,5 +1,8 @@
 //! What the first rows of a file show of its columns.
 
+use foldhash::HashSet;
+use indexmap::IndexMap;
+
 use crate::error::{Error, Result};
 use crate::format::{Cell, Table, Value};
 use crate::text::phrase::same_name;
@@ -9,14 +12,14 @@ const VALUES_KEPT: usize = 16;
 #[derive(Clone, Debug, Default)]
 pub struct Sample {
     /// Each column's name and its first few values that are not empty.
-    columns: Vec<(String, Vec<String>)>,
+    columns: IndexMap<String, Vec<String>>,
     /// Likewise the fields inside columns that hold objects, by their paths.
-    nested: Vec<(String, Vec<String>)>,
+    nested: IndexMap<String, Vec<String>>,
     /// Whether the last part of a path is enough to find it.
     looks_inside: bool,
-    with_empty_list: Vec<String>,
+    with_empty_list: HashSet<String>,
     /// Columns seen to hold JSON other than strings and nulls.
-    unquoted: Vec<String>,
+    unquoted: HashSet<String>,
 }
 
 impl Sample {
@@ -57,26 +60,19 @@ impl Sample {
     fn add_cell(&mut self, cell: &Cell) {
         let is_wanted = self.values(&cell.name).len() < VALUES_KEPT;
         for (path, value) in super::paths::leaves(&cell.name, if is_wanted { cell.value.as_str() } else { "" }) {
-            match self.nested.iter_mut().find(|(known, _)| *known == path) {
-                Some((_, values)) => values.push(value.as_str().to_owned()),
-                None => self.nested.push((path, vec![value.as_str().to_owned()])),
-            }
+            self.nested.entry(path).or_default().push(value.as_str().to_owned());
         }
         self.add(&cell.name, cell.value.as_str());
         if matches!(cell.value, Value::Json(_)) && !cell.value.as_str().is_empty() && !self.is_unquoted(&cell.name) {
-            self.unquoted.push(cell.name.to_string());
+            self.unquoted.insert(cell.name.to_string());
         }
     }
 
     fn add(&mut self, name: &str, value: &str) {
-        let position = self.names().position(|known| known == name).unwrap_or(self.columns.len());
-        if position == self.columns.len() {
-            self.columns.push((name.to_owned(), Vec::new()));
+        if value == "[]" {
+            self.with_empty_list.insert(name.to_owned());
         }
-        if value == "[]" && !self.has_empty_list(name) {
-            self.with_empty_list.push(name.to_owned());
-        }
-        let values = &mut self.columns[position].1;
+        let values = self.columns.entry(name.to_owned()).or_default();
         if values.len() < VALUES_KEPT && !matches!(value.trim(), "" | "[]") {
             values.push(value.to_owned());
         }
@@ -84,7 +80,9 @@ impl Sample {
 
     /// Adds some of another file's columns.
     pub fn extend(&mut self, other: &Self, names: &[String]) {
-        self.columns.extend(other.columns.iter().filter(|(name, _)| names.contains(name)).cloned());
+        for (name, values) in other.columns.iter().filter(|(name, _)| names.contains(name)) {
+            self.columns.entry(name.clone()).or_insert_with(|| values.clone());
+        }
     }
 
     /// Adds columns that a file not yet opened is expected to have.
@@ -93,19 +91,19 @@ impl Sample {
     }
 
     pub fn is_unquoted(&self, column: &str) -> bool {
-        self.unquoted.iter().any(|name| name == column)
+        self.unquoted.contains(column)
     }
 
     pub fn has_empty_list(&self, column: &str) -> bool {
-        self.with_empty_list.iter().any(|name| name == column)
+        self.with_empty_list.contains(column)
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &str> {
-        self.nested.iter().map(|(path, _)| path.as_str())
+        self.nested.keys().map(String::as_str)
     }
 
     pub fn is_nested(&self, column: &str) -> bool {
-        self.paths().any(|path| path == column)
+        self.nested.contains_key(column)
     }
 
     pub fn looking_inside(self) -> Self {
@@ -113,7 +111,7 @@ impl Sample {
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.columns.iter().map(|(name, _)| name.as_str())
+        self.columns.keys().map(String::as_str)
     }
 
     /// The column as the file spells it.
@@ -131,7 +129,7 @@ impl Sample {
     }
 
     pub fn values(&self, column: &str) -> &[String] {
-        self.columns.iter().chain(&self.nested).find(|(name, _)| name == column).map_or(&[], |(_, values)| values)
+        self.columns.get(column).or_else(|| self.nested.get(column)).map_or(&[], Vec::as_slice)
     }
 
     /// Whether at least half of the column's values pass. A column with none does.

@@ -8,7 +8,6 @@ use super::{Dataset, Index, Join, Row, identity};
 use crate::error::{Error, Result};
 use crate::format::{Record, Value};
 use crate::model::{opposite_label, read_outcome, read_probability};
-use crate::progress::Progress;
 use crate::text::layout::excerpt;
 use crate::text::pattern::plain_number;
 use crate::text::phrase::{counted, number};
@@ -63,9 +62,7 @@ impl Join {
         label: Option<String>,
         group: Option<String>,
     ) -> Result<Self> {
-        let table = &file.table;
-        let read = |bytes: &[u8]| {
-            let record = table.decode(bytes)?;
+        let rows = file.table.try_map_records(|_, record| {
             let probability = record
                 .text(score)
                 .and_then(read_probability)
@@ -75,15 +72,8 @@ impl Join {
                 outcome.ok_or_else(|| not_a("0 or 1", column, &record).hint("correct it, or leave that column out"))
             });
             let group = group.as_ref().map(|column| identity::of_key(record.text(column).unwrap_or("")));
-            Ok::<_, Error>((ChunkRisk::new(Some(probability), outcome.transpose()?), group))
-        };
-        let blocks = table.map_blocks(&Progress::default(), |block| {
-            let mut line_of = block.line_counter();
-            let rows =
-                block.rows().map(|(place, bytes)| read(bytes).map_err(|e| e.at(table.input.place(line_of(place)))));
-            rows.collect::<Result<Vec<_>>>()
+            Ok((ChunkRisk::new(Some(probability), outcome.transpose()?), group))
         })?;
-        let rows = blocks.into_iter().collect::<Result<Vec<_>>>()?.concat();
         let mut join = Self::new(file, columns, None, None)?;
         // New scores must not make a row a new one.
         join.hashes.fill(0);

@@ -58,3 +58,9 @@ fn what_cannot_be_read_is_named() {
     assert_refused("// generated\n[\n{\"text\":\"a\"}\n]\n", "comment");
     assert_refused("[\"a\", \"b\"]", "expected an object");
 }
+
+#[test]
+fn rows_under_their_numbers_are_items() {
+    let items = items(r#"{"0":{"text":"a"},"1":{"text":"b"}}"#).unwrap();
+    assert_eq!(Vec::from_iter(items.iter().map(|item| &item.texts[0].text)), ["a", "b"]);
+}

@@ -52,7 +52,7 @@ impl Dataset {
         if self.schema.offsets == Some(OffsetUnit::Utf16) {
             for spans in spans.chunk_by_mut(|a, b| a.within == b.within) {
                 let wide = wide_characters(self.text_of(item, Some(&spans[0].within)));
-                let offset = |at| at + wide.partition_point(|&start| start < at);
+                let offset = |at: usize| at.saturating_add(wide.partition_point(|&start| start < at));
                 spans.iter_mut().for_each(|span| convert(&mut span.ranges, offset));
             }
         }

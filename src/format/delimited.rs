@@ -8,10 +8,10 @@ use std::borrow::Cow;
 use memchr::{memchr, memchr2, memchr3};
 
 use super::scan::Scan;
-use super::{Cell, Record, Value, splice};
+use super::{Cell, Record, Value};
 use crate::error::{Error, Result};
-use crate::text::ByteRange;
 use crate::text::phrase::counted;
+use crate::text::{ByteRange, splice};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Dialect {
@@ -44,6 +44,27 @@ enum Unclosed {
     Ever,
 }
 
+/// The line from a quote on. It is kept from cell to cell, so that a long line is counted once.
+#[derive(Default)]
+struct RestOfLine {
+    at: ByteRange,
+    has_paired_quotes: bool,
+}
+
+impl RestOfLine {
+    #[cold]
+    fn move_to(&mut self, bytes: &[u8], start: usize) {
+        let is_paired = |part: &[u8]| memchr::memchr_iter(b'"', part).count().is_multiple_of(2);
+        if start < self.at.end {
+            self.has_paired_quotes ^= !is_paired(&bytes[self.at.start..start]);
+        } else {
+            self.at.end = memchr2(b'\n', b'\r', &bytes[start..]).map_or(bytes.len(), |found| start + found);
+            self.has_paired_quotes = is_paired(&bytes[start..self.at.end]);
+        }
+        self.at.start = start;
+    }
+}
+
 impl Dialect {
     pub fn new(delimiter: u8) -> Self {
         Self { delimiter, spaced: false }
@@ -54,7 +75,7 @@ impl Dialect {
     }
 
     #[inline(always)]
-    fn field(self, bytes: &[u8], from: usize) -> Result<Field, Unclosed> {
+    fn field(self, bytes: &[u8], from: usize, line: &mut RestOfLine) -> Result<Field, Unclosed> {
         let start = from + usize::from(self.spaced && bytes.get(from) == Some(&b' '));
         if bytes.get(start) != Some(&b'"') {
             let end = self.plain_end(bytes, start);
@@ -73,9 +94,8 @@ impl Dialect {
             return Ok(Field { at: start..closed, quoting, end });
         }
         // `"Ouch" he said`: the quotes are text, provided that they pair up on this line.
-        let line_end = memchr2(b'\n', b'\r', &bytes[start..]).map_or(bytes.len(), |found| start + found);
-        let end = self.plain_end(bytes, closed);
-        let is_paired = memchr::memchr_iter(b'"', &bytes[start..line_end]).count().is_multiple_of(2);
+        line.move_to(bytes, start);
+        let (line_end, is_paired, end) = (line.at.end, line.has_paired_quotes, self.plain_end(bytes, closed));
         match bytes[end - 1] {
             _ if !is_paired && line_end == bytes.len() => Err(Unclosed::Yet),
             _ if !is_paired || closed > line_end => Err(Unclosed::Ever),
@@ -88,9 +108,9 @@ impl Dialect {
     pub(super) fn next_row(self, bytes: &[u8], mut from: usize, at_end: bool, header: &[String]) -> Scan {
         loop {
             from += bytes[from..].iter().take_while(|&&byte| byte == b'\n' || byte == b'\r').count();
-            let (mut at, mut column, mut is_blank) = (from, 0, true);
+            let (mut at, mut column, mut is_blank, mut line) = (from, 0, true, RestOfLine::default());
             loop {
-                let field = match self.field(bytes, at) {
+                let field = match self.field(bytes, at, &mut line) {
                     Ok(field) => field,
                     Err(Unclosed::Yet) if !at_end => return Scan::Incomplete(from),
                     Err(_) => return Scan::Broken(at, unclosed_quote(header.get(column))),
@@ -121,10 +141,10 @@ impl Dialect {
 
     /// Returns how many there were.
     fn each_cell<'a>(self, raw: &'a str, mut each: impl FnMut(Cow<'a, str>, ByteRange)) -> Result<usize> {
-        let (mut at, mut count) = (0, 0);
+        let (mut at, mut count, mut line) = (0, 0, RestOfLine::default());
         while at <= raw.len() {
             count += 1;
-            let field = self.field(raw.as_bytes(), at).map_err(|_| unclosed_quote(None))?;
+            let field = self.field(raw.as_bytes(), at, &mut line).map_err(|_| unclosed_quote(None))?;
             let written = &raw[field.at.clone()];
             let text = match field.quoting {
                 Quoting::None => written.into(),

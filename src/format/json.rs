@@ -11,9 +11,9 @@ use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::scan::Scan;
-use super::{Cell, Record, Value, members, splice};
+use super::{Cell, Record, Value, members};
 use crate::error::{Error, Result};
-use crate::text::ByteRange;
+use crate::text::{ByteRange, range_in, splice};
 
 pub(super) const DEEPEST: usize = 128;
 
@@ -142,12 +142,6 @@ pub fn invalid(error: serde_json::Error) -> Error {
         "expected value" | "invalid number" if error.column() > 1 => "JSON has no NaN, Infinity or None; write null",
         _ => "each row must be one complete JSON object",
     })
-}
-
-/// Where `part`, a slice of `whole`, lies in it.
-pub fn range_in(whole: &str, part: &str) -> ByteRange {
-    let start = part.as_ptr() as usize - whole.as_ptr() as usize;
-    start..start + part.len()
 }
 
 pub(super) fn too_deep() -> Error {

@@ -2,6 +2,7 @@
 
 pub mod cell;
 pub mod delimited;
+mod fetch;
 mod folder;
 mod header;
 mod input;
@@ -18,12 +19,11 @@ mod table;
 pub mod tools;
 pub mod xlsx;
 
+pub use fetch::RawRow;
 pub use input::{Input, Stamp};
 pub use packed::Origin;
 pub use record::{Cell, Record, Value};
 pub use rows::Rows;
-pub use scan::{Block, RowPlace};
+pub use scan::{Block, Fault, RowPlace};
 pub use spool::{Provenance, Spool};
 pub use table::{Container, Table};
-
-pub use crate::text::splice;

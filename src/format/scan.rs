@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
 
 use super::json::{self, Shape};
-use super::{Container, Table};
+use super::{Container, Record, Table};
 use crate::error::{Error, Result};
 use crate::hash;
 use crate::progress::Progress;
@@ -44,6 +44,12 @@ impl RowPlace {
     pub fn holds(&self, bytes: &[u8]) -> bool {
         hash::bytes(bytes) as u32 == self.check
     }
+}
+
+/// Where a row that cannot be read lies, and why.
+pub struct Fault {
+    pub place: String,
+    pub error: Error,
 }
 
 /// A run of whole rows.
@@ -113,13 +119,28 @@ impl Table {
         })
     }
 
-    /// Runs `work` on every block, on all cores, and returns the results in file order.
-    pub fn map_blocks<T: Send>(&self, progress: &Progress, work: impl Fn(&Block) -> T + Sync) -> Result<Vec<T>> {
-        let mut results = Vec::new();
-        self.each_block(progress, work, |result| results.push(result)).map(|()| results)
+    /// What `read` makes of every row, in file order. A row that fails gives its error and where it is.
+    pub fn map_records<T: Send>(
+        &self,
+        read: impl Fn(RowPlace, Record) -> Result<T> + Sync,
+    ) -> Result<Vec<Result<T, Box<Fault>>>> {
+        let work = |block: &Block| {
+            let mut line_of = block.line_counter();
+            Vec::from_iter(block.rows().map(|(place, bytes)| {
+                let outcome = self.decode(bytes).and_then(|record| read(place, record));
+                outcome.map_err(|error| Box::new(Fault { place: self.input.place(line_of(place)), error }))
+            }))
+        };
+        let mut all = Vec::new();
+        self.each_block(&Progress::default(), work, |rows| all.extend(rows)).map(|()| all)
     }
 
-    /// The same, but hands each result to `take` as soon as those before it have been.
+    /// The same, but the first row that fails is the error.
+    pub fn try_map_records<T: Send>(&self, read: impl Fn(RowPlace, Record) -> Result<T> + Sync) -> Result<Vec<T>> {
+        self.map_records(read)?.into_iter().map(|row| row.map_err(|fault| fault.error.at(fault.place))).collect()
+    }
+
+    /// Runs `work` on every block, on all cores, and hands the results to `take` in file order.
     pub fn each_block<T: Send>(
         &self,
         progress: &Progress,

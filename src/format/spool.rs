@@ -12,7 +12,7 @@ use super::delimited::Dialect;
 use super::json::{self, Shape};
 use super::scan::{LONGEST_ROW, count_lines, too_long};
 use super::tools::{Original, Tool};
-use super::{Container, Input, Stamp, Table, Value};
+use super::{Container, Input, Stamp, Table, Value, stream};
 use crate::error::{Error, Result};
 
 const SOURCES_CHECKED_AT_ONCE: usize = 1000;
@@ -45,7 +45,8 @@ impl Provenance {
     pub(super) fn has_changed(&self) -> bool {
         let batches = self.sources.chunks(SOURCES_CHECKED_AT_ONCE);
         let turn = self.next_check.load(Ordering::Relaxed) % batches.len().max(1);
-        let differs = |(path, stamp): &(PathBuf, Stamp)| Stamp::of(path).ok().as_ref() != Some(stamp);
+        let differs =
+            |(path, stamp): &(PathBuf, Stamp)| Stamp::of(path).ok().as_ref() != Some(stamp) && !stream::is_stream(path);
         let has_changed = batches.skip(turn).take(1).flatten().any(differs);
         // Staying on a batch that has changed keeps the answer from flickering.
         self.next_check.fetch_add(usize::from(!has_changed), Ordering::Relaxed);

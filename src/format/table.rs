@@ -6,7 +6,7 @@ use super::delimited::Dialect;
 use super::input::Typed;
 use super::scan::count_lines;
 use super::tools::{conll, label_studio};
-use super::{Input, Record, RowPlace, Value, folder, header, json};
+use super::{Input, Record, Value, folder, header, json};
 use super::{parquet, xlsx};
 use crate::error::{Error, Result};
 use crate::text::ByteRange;
@@ -102,11 +102,6 @@ impl Table {
             // Joining files with `cat` leaves their byte order marks at the start of rows.
             Container::Json(_) => json::object(raw.trim_start_matches('\u{feff}')),
         }
-    }
-
-    pub fn read_row(&self, place: RowPlace) -> Result<Vec<u8>> {
-        let bytes = self.input.read(place.start, place.length as usize)?;
-        if place.holds(&bytes) { Ok(bytes) } else { Err(self.input.changed()) }
     }
 
     /// The row with some values set and all else as it was. `added` columns follow the file's own.

@@ -231,7 +231,10 @@ impl Plan {
         outcome: &mut Outcome,
     ) -> Result<()> {
         let (kind, Document { text, url }) = (self.recipe.makes, &job.passage);
-        outcome.tokens += reply.prompt_tokens.unwrap_or(0) + reply.completion_tokens.unwrap_or(0);
+        outcome.tokens = [reply.prompt_tokens, reply.completion_tokens]
+            .into_iter()
+            .flatten()
+            .fold(outcome.tokens, u64::saturating_add);
         let mut samples = read_reply(&reply.text, kind);
         let read = samples.len();
         samples.retain(|sample| match sample {

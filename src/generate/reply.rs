@@ -191,8 +191,6 @@ fn from_labels(reply: &str) -> Vec<Sample> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use proptest::prelude::*;
-
     #[test]
     fn each_layout_gives_the_same_pairs() {
         let expected = [pair("Why?", "", "Rest; it heals."), pair("How?", "", "Ice.")].map(Option::unwrap);
@@ -232,19 +230,5 @@ mod tests {
     fn a_refusal_or_broken_json_is_no_sample() {
         assert_eq!(read_reply("I cannot help with that.", Kind::Pairs), []);
         assert_eq!(read_reply("{\"items\": [{\"article\": \"Cut", Kind::Articles), []);
-    }
-
-    proptest! {
-        #[test]
-        fn no_sample_is_ever_empty(reply in "(Instruction:|Solution:|Input:|Patient :|AI:|1;|;|\n|---|[ é{\\[\"]){0,16}") {
-            for sample in [Kind::Pairs, Kind::Tags, Kind::Articles].into_iter().flat_map(|kind| read_reply(&reply, kind)) {
-                let parts = match sample {
-                    Sample::Pair { instruction, solution, .. } => vec![instruction, solution],
-                    Sample::Conversation(turns) => turns,
-                    Sample::Text(text) => vec![text],
-                };
-                prop_assert!(parts.iter().all(|part| !part.trim().is_empty()));
-            }
-        }
     }
 }

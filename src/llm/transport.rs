@@ -28,7 +28,7 @@ const LARGEST_BODY: usize = 64 << 20;
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// Told the visible text whenever it changes.
-pub(super) type Watcher<'a> = &'a (dyn Fn(&str) + Sync);
+type Watcher<'a> = &'a (dyn Fn(&str) + Sync);
 
 #[derive(Debug)]
 pub(super) struct Transport {

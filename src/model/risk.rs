@@ -5,8 +5,6 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::text::pattern::plain_number;
-
 /// How a no and a yes may be written.
 const SPELLINGS: [[&str; 2]; 3] = [["0", "1"], ["false", "true"], ["no", "yes"]];
 
@@ -61,7 +59,11 @@ pub fn read_probability(written: &str) -> Option<f64> {
 }
 
 fn spelling_of(written: &str) -> Option<([&'static str; 2], bool)> {
-    let plain = plain_number(written.trim());
+    let plain = match read_probability(written) {
+        Some(0.0) => "0",
+        Some(1.0) => "1",
+        _ => written.trim(),
+    };
     SPELLINGS
         .into_iter()
         .find_map(|pair| Some((pair, pair.iter().position(|word| word.eq_ignore_ascii_case(plain))? == 1)))
@@ -76,8 +78,9 @@ pub fn read_outcome(written: &str) -> Option<bool> {
 pub fn opposite_label(written: &str) -> Option<String> {
     let (written, (pair, outcome)) = (written.trim(), spelling_of(written)?);
     let other = pair[usize::from(!outcome)];
-    Some(match written.split_once('.') {
-        Some((_, zeros)) => format!("{other}.{zeros}"),
+    Some(match written.find(['.', ',']).map(|point| &written[point..]) {
+        Some(fraction) if fraction[1..].bytes().all(|digit| digit == b'0') => format!("{other}{fraction}"),
+        Some(_) => other.to_owned(),
         None if !written.contains(char::is_lowercase) => other.to_uppercase(),
         None if written.starts_with(char::is_uppercase) => crate::text::phrase::heading(other),
         None => other.to_owned(),
@@ -99,5 +102,11 @@ mod tests {
     fn scores_that_are_equal_on_paper_tie() {
         let score = |all: &[f64]| ChunkScale::default().score(all.iter().copied());
         assert_eq!([score(&[0.1; 3]), score(&[0.1]), score(&[0.9, 0.1]), score(&[0.4, 0.8])], [0.1, 0.1, 0.7, 0.7]);
+    }
+
+    #[test]
+    fn a_label_may_be_any_spelling_of_its_number() {
+        assert_eq!(["1,0", "0E-01", "1.0E+00", "0,5"].map(read_outcome), [Some(true), Some(false), Some(true), None]);
+        assert_eq!(["1,0", "0.0E-01"].map(|label| opposite_label(label).unwrap()), ["0,0", "1"]);
     }
 }

@@ -169,9 +169,9 @@ impl Term {
         let (target, comparison) = (target(&name, vocabulary)?, comparison(operator));
         match measure {
             None => Ok(Self::Value { target, comparison, value: value.text }),
-            Some(measure) => match value.text.parse() {
-                Ok(limit) => Ok(Self::Length { measure, target, comparison, limit }),
-                Err(_) => Err(QueryError::new(
+            Some(measure) => match value.text.parse::<f64>() {
+                Ok(limit) if limit.is_finite() => Ok(Self::Length { measure, target, comparison, limit }),
+                _ => Err(QueryError::new(
                     value.at,
                     format!("\"{}\" is not a number", value.text),
                     "write words(response)>300",
@@ -235,11 +235,9 @@ pub fn target(name: &Atom, vocabulary: &Vocabulary) -> Result<Target, QueryError
 fn search(value: &Atom) -> Result<Search, QueryError> {
     let pattern = if value.form == Form::Regex { value.text.clone() } else { pattern::for_words(&value.text) };
     let regex = Regex::new(&pattern).map_err(|error| {
-        let error = error.to_string();
-        let cause = error.rsplit("error: ").next().unwrap_or(&error);
         QueryError::new(
             value.at.clone(),
-            format!("bad regex: {cause}"),
+            format!("bad regex: {}", pattern::mistake(&error)),
             "put a backslash before a sign that you mean literally",
         )
     })?;

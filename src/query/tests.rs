@@ -1,4 +1,5 @@
 use proptest::prelude::*;
+use proptest::string::string_regex;
 
 use super::*;
 use crate::model::{Item, Role, Status, Verdict};
@@ -139,16 +140,45 @@ fn a_mistake_is_pointed_at_with_the_nearest_name() {
     );
     assert!(parse("-tag:vage").unwrap_err().hint.starts_with("did you mean \"vague\"?"));
     assert_eq!(parse("is:acepted").unwrap_err().hint, "did you mean \"accepted\"?");
-    for source in ["(a", "a)", "a or", "\"a", "/(/", "score<", "words(response)", "()", "words(response)>x"] {
+    for source in [
+        "(a",
+        "a)",
+        "a or",
+        "\"a",
+        "/(/",
+        "score<",
+        "words(response)",
+        "()",
+        "words(response)>x",
+        "words(response)<nan",
+    ] {
         assert!(parse(source).is_err(), "{source}");
     }
 }
 
+const TERM: &str = r#"(is|has|tag|label|check|opening|id|score|response|words\(solution\))(:| ?[<>=!]=? ?)(any|span|nan|-?1|é|"a\\"b"|/[a(\[\\]{1,3}/)"#;
+const PIECE: &str = r#"[()"/\\:<=!é\u{a0}\u{301}İ -]| or | and |not |is|words|score|1"#;
+
 proptest! {
     #[test]
-    fn any_input_parses_or_points_inside_itself(source in r#"([()"/\\:<=!é -]|or|is|words|score|1){0,12}"#) {
-        if let Err(error) = parse(&source) {
-            prop_assert!(source.get(error.at).is_some());
+    fn any_input_runs_or_points_inside_itself(source in string_regex(&format!("({TERM} |{PIECE}){{0,10}}")).unwrap()) {
+        match parse(&source) {
+            Ok(query) if query.checks().is_empty() => {
+                let opposite = query.is_empty() || matches_in(&Status::ALL, &source) != matches_in(&Status::ALL, &format!("-({source})"));
+                prop_assert!(opposite);
+            }
+            Ok(query) => prop_assert!(query.require_bound().is_err()),
+            Err(error) => {
+                prop_assert!(!error.message.is_empty() && !error.hint.is_empty());
+                prop_assert!(error.pointing_into(&source).message.ends_with('^'));
+            }
         }
+    }
+
+    #[test]
+    fn a_quoted_text_finds_itself(text in string_regex(&format!("({PIECE}){{1,8}}")).unwrap()) {
+        let texts = vec![Text::new("solution".into(), Role::Response, text.clone())];
+        let (item, query) = (Item { texts, ..Item::default() }, parse(&quoted(&text)).unwrap());
+        prop_assert_eq!(query.matches(&Status::ALL, &item, Content::Item(&item)), Some(true));
     }
 }

@@ -9,8 +9,9 @@ use super::history::History;
 use super::identities::{Drift, Identities};
 use super::share::Allotment;
 use super::team::Team;
-use crate::dataset::{Dataset, Index, RawRow, Row};
+use crate::dataset::{Dataset, Index, Row};
 use crate::error::Result;
+use crate::format::RawRow;
 use crate::model::{Answers, ChunkScale, Item, RecordId, Schema, State, Status, Verdict};
 
 #[derive(Clone, Debug)]

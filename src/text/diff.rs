@@ -12,9 +12,9 @@ const DIFF_TIME: Duration = Duration::from_millis(500);
 
 /// A stretch of the old text and what stands there now. Either may be empty.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Hunk {
-    pub old: ByteRange,
-    pub new: ByteRange,
+struct Hunk {
+    old: ByteRange,
+    new: ByteRange,
 }
 
 pub struct Diff<'t> {
@@ -78,10 +78,6 @@ impl<'t> Diff<'t> {
             Hunk { old: range.clone(), new: start..new_at }
         });
         Self { old, new, hunks: hunks.collect() }
-    }
-
-    pub fn hunks(&self) -> &[Hunk] {
-        &self.hunks
     }
 
     /// Where a range of the old text is now; `None` if all of it was deleted.

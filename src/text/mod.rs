@@ -13,4 +13,4 @@ pub mod tokens;
 pub mod word_pieces;
 pub mod words;
 
-pub use offsets::{ByteRange, CharRange, Offsets, splice};
+pub use offsets::{ByteRange, CharRange, Offsets, range_in, splice};

@@ -30,6 +30,12 @@ impl From<CharRange> for (usize, usize) {
     }
 }
 
+/// Where `part`, a slice of `whole`, lies in it.
+pub fn range_in(whole: &str, part: &str) -> ByteRange {
+    let start = part.as_ptr() as usize - whole.as_ptr() as usize;
+    start..start + part.len()
+}
+
 /// The text with each range replaced. The ranges do not overlap.
 pub fn splice(text: &str, mut edits: Vec<(ByteRange, String)>) -> String {
     edits.sort_by_key(|(range, _)| (range.start, range.end));

@@ -21,6 +21,11 @@ pub fn for_words(words: &str) -> String {
     pattern
 }
 
+/// What is wrong with a regex, without the lines that draw it.
+pub fn mistake(error: &regex::Error) -> String {
+    error.to_string().lines().next_back().unwrap_or("").trim_start_matches("error: ").to_owned()
+}
+
 /// A number as it compares: `00016`, `16` and `16.0` are all `16`. Any other text is itself.
 pub fn plain_number(text: &str) -> &str {
     let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());

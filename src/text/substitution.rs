@@ -16,9 +16,7 @@ impl Substitution {
             return Err(Error::usage("the pattern is empty").hint("give a regex, such as colou?r"));
         }
         Regex::new(pattern).map_err(|error| {
-            let error = error.to_string();
-            let reason = error.lines().next_back().unwrap_or("").trim_start_matches("error: ");
-            Error::usage(format!("the pattern is not a regex: {reason}"))
+            Error::usage(format!("the pattern is not a regex: {}", super::pattern::mistake(&error)))
                 .hint(r"put \ before a sign that stands for itself")
         })
     }

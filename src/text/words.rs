@@ -89,10 +89,7 @@ fn take_word(text: &str, rest: &mut ByteRange) -> Option<ByteRange> {
 
 /// What stands between white space.
 pub fn spaced_words(text: &str) -> impl Iterator<Item = ByteRange> + '_ {
-    text.split_whitespace().map(|word| {
-        let start = word.as_ptr().addr() - text.as_ptr().addr();
-        start..start + word.len()
-    })
+    text.split_whitespace().map(|word| super::range_in(text, word))
 }
 
 /// As a word processor counts: `don't` and `140/90` are one word each, and so is each ideograph.

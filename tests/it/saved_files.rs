@@ -71,3 +71,9 @@ fn an_edit_keeps_windows_line_ends() {
     sandbox.open("a.csv").press("e<enter>No rash.<c-s>").quit();
     assert_eq!(sandbox.list("a.csv")[0].text("text"), "No cough.\r\nHas fever.\r\nNo rash.");
 }
+
+#[test]
+fn a_long_run_of_blank_rows_leaves_the_next_row_whole() {
+    let file = format!("prompt,answer\nq,a\n{}r,b\n", ",,,\n".repeat(100_000));
+    assert!(Sandbox::with("a.csv", &file).run("export a.csv --where is:any").stdout == file);
+}

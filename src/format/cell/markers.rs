@@ -1,9 +1,8 @@
 //! Chats written with marker tokens: `<|user|> … <|eos|> <|ai|> … <|eos|> <|eod|>`.
 
 use super::Spoken;
-use crate::format::splice;
 use crate::model::Text;
-use crate::text::ByteRange;
+use crate::text::{ByteRange, splice};
 
 const SPEAKERS: [&str; 4] = ["user", "ai", "assistant", "system"];
 const ENDS: [&str; 2] = ["eos", "eod"];

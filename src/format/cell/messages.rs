@@ -2,10 +2,10 @@
 
 use super::Spoken;
 use crate::error::{Error, Result};
-use crate::format::{Cell, Record, Value, json, splice};
+use crate::format::{Cell, Record, Value, json};
 use crate::model::Text;
-use crate::text::ByteRange;
 use crate::text::diff::Diff;
+use crate::text::{ByteRange, range_in, splice};
 
 /// A message as one text, put together from its content parts and tool calls.
 struct Message<'m> {
@@ -63,7 +63,7 @@ impl<'m> Message<'m> {
 
     fn add(&mut self, separator: &str, parent: &Record<'m>, cell: &Cell<'m>) {
         self.glue(separator, cell.value.as_str());
-        let written = json::range_in(self.record.raw, &parent.raw[cell.at.clone()]);
+        let written = range_in(self.record.raw, &parent.raw[cell.at.clone()]);
         let shown = self.text.len() - cell.value.as_str().len()..self.text.len();
         self.pieces.push(Piece { written, shown, value: cell.value.clone() });
     }

@@ -3,7 +3,7 @@
 use crate::error::{Error, Result};
 use crate::format::Value;
 use crate::format::cell::{self, Stated};
-use crate::text::{CharRange, Offsets};
+use crate::text::{CharRange, Offsets, range_in};
 
 pub struct Line<'a> {
     /// Without its line end.
@@ -76,12 +76,11 @@ pub fn fragments(text: &Offsets, ranges: &[CharRange]) -> Vec<CharRange> {
             true => covered.split(is_break).map(str::trim).filter(|part| !part.is_empty()).collect(),
             false => vec![covered],
         };
-        fragments.extend(parts.into_iter().map(|part| text.chars(&crate::format::json::range_in(text.text(), part))));
+        fragments.extend(parts.into_iter().map(|part| text.chars(&range_in(text.text(), part))));
     }
     fragments
 }
 
 pub fn span_line(id: &str, label: &str, ranges: &[CharRange], quote: &str) -> String {
-    let places: Vec<String> = ranges.iter().map(|range| format!("{} {}", range.start, range.end)).collect();
-    format!("{id}\t{label} {}\t{quote}", places.join(";"))
+    format!("{id}\t{label} {}\t{quote}", cell::write_fragments(ranges))
 }

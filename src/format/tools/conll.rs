@@ -152,8 +152,9 @@ fn split(file: &str) -> Vec<Original> {
             // Comments with no tokens under them head what follows.
             (true, true) => part.before += line,
         }
-        if !part.after.is_empty() && lines(&part.body).all(is_comment) {
-            part = Original { before: [part.before, part.body, part.after].concat(), ..Original::default() };
+        // Asked once, at the first line after the body.
+        if part.after.len() == line.len() && lines(&part.body).all(is_comment) {
+            part.before.extend([std::mem::take(&mut part.body), std::mem::take(&mut part.after)]);
         }
     }
     match parts.last_mut().filter(|_| part.body.is_empty()) {

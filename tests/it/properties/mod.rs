@@ -1,5 +1,6 @@
 //! What holds for any file and any review of it. `PROPTEST_CASES` sets how many are tried.
 
+mod damaged;
 mod files;
 mod steps;
 mod team;

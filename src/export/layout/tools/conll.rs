@@ -12,11 +12,11 @@ use crate::error::Result;
 use crate::export::Format;
 use crate::export::layout::findings::{Finding, Findings};
 use crate::export::layout::{Entry, Layout};
-use crate::format::json::range_in;
 use crate::format::tools::Tool;
 use crate::format::tools::conll::{DOCUMENT_START, Sentence, Style};
 use crate::review::Snapshot;
 use crate::text::diff::Diff;
+use crate::text::range_in;
 use crate::text::{ByteRange, tokens};
 
 const UNANSWERED: Finding =

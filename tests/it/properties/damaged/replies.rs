@@ -1,0 +1,52 @@
+//! What a model or its server sends.
+
+use curate::generate::{Kind, Sample, read_reply};
+use curate::llm::{Api, Client, Consent, Prompt};
+use curate::progress::Progress;
+use curate::suggest::Question;
+use proptest::prelude::*;
+
+use super::super::config;
+use super::{damaged, explained, seeds};
+use crate::support::mock::Response;
+use crate::support::{Mock, Sandbox};
+
+proptest! {
+    #[test]
+    fn no_sample_is_ever_empty(reply in damaged(seeds::REPLIES)) {
+        let kinds = [Kind::Pairs, Kind::Tags, Kind::Articles];
+        for sample in kinds.into_iter().flat_map(|kind| read_reply(&reply, kind)) {
+            let parts = match sample {
+                Sample::Pair { instruction, solution, .. } => vec![instruction, solution],
+                Sample::Conversation(turns) => turns,
+                Sample::Text(text) => vec![text],
+            };
+            prop_assert!(parts.iter().all(|part| !part.trim().is_empty()));
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(config())]
+
+    #[test]
+    fn a_quote_is_dropped_or_is_in_the_text(reply in damaged(seeds::QUOTES)) {
+        let review = Sandbox::with("data", r#"{"text": "né rash", "spans": [[0, 2, "SX"]]}"#).review("data");
+        let question = Question::about(&review, &review.item(0).unwrap()).unwrap();
+        for span in explained(question.answered(&reply)).into_iter().flat_map(|quoted| quoted.prediction.spans) {
+            prop_assert!(["né", "rash", "né rash"].contains(&span.quote.as_str()), "{span:?}");
+        }
+    }
+
+    #[test]
+    fn a_stream_gives_a_reply_or_a_reason(stream in damaged(seeds::STREAMS), is_split: bool) {
+        let api = if stream.contains("message_") { Api::Anthropic } else { Api::Openai };
+        let response = Response::raw(200, "text/event-stream", stream);
+        let mock = Mock::scripted([if is_split { response.byte_by_byte() } else { response }, Response::raw(401, "", "")]);
+        let mut endpoint = mock.endpoint();
+        endpoint.api = api;
+        let client = Client::new(&endpoint, &Consent::default()).unwrap();
+        let reply = client.complete(&Prompt::user("hi"), &Progress::default(), &mut |_| {}).map_err(Into::into);
+        prop_assert!(explained(reply).is_none_or(|reply| !reply.text.trim().is_empty()));
+    }
+}
