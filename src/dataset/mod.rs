@@ -70,6 +70,7 @@ impl Dataset {
             true => Table::empty(Input::open(path, None)?),
             false => Table::open(path, mapping.encoding.as_deref(), &is_known)?,
         };
+        table = nested::numbered_rows(&table)?.unwrap_or(table);
         headerless::name_columns(&mut table, mapping);
         let mapping = &with_tool(&table, mapping)?;
         for preset in &presets {
@@ -84,7 +85,9 @@ impl Dataset {
             }
             None => detect::resolve(table, mapping, &presets)?,
         };
-        if let Some(rows) = nested::unwrapped(&dataset)? {
+        if dataset.schema.fields.is_empty()
+            && let Some(rows) = nested::listed_rows(&dataset.table)?
+        {
             dataset = detect::resolve(rows, mapping, &presets)?;
         }
         dataset.take_scores(&presets, mapping)?;

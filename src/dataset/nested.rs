@@ -1,61 +1,83 @@
 //! A whole table saved as one JSON object, which would otherwise pass for a dataset of one item.
 
-use super::Dataset;
+use std::borrow::Cow;
+
 use crate::error::{Error, Result};
-use crate::format::{Cell, Spool, Table, Value, cell, json};
+use crate::format::{Cell, Container, Spool, Table, Value, cell, json};
 use crate::model::Encoding;
 
-type Rows<'r> = Vec<Vec<(&'r str, Value<'r>)>>;
+type Rows<'r> = Vec<Vec<(Cow<'r, str>, Value<'r>)>>;
 
-/// The table's real rows, if it has them under a key, under their numbers or column by column.
-pub fn unwrapped(dataset: &Dataset) -> Result<Option<Table>> {
-    let table = &dataset.table;
-    let first = table.blocks().find(|block| !block.as_ref().is_ok_and(|block| block.rows().len() == 0));
-    let Some(block) = first.transpose()?.filter(|block| block.is_last) else { return Ok(None) };
-    let rows: Vec<_> = block.rows().collect();
-    let [(_, bytes)] = rows[..] else { return Ok(None) };
-    let Ok(record) = table.decode(bytes) else { return Ok(None) };
-    let name = table.input.name();
-    let mut spool = Spool::json_lines(&table.input.path)?;
-    spool.add_source(&table.input.path, table.input.stamp.clone());
-    let place = |position: usize| format!("{name}, row {}", position + 1);
-
-    let lists: Vec<&Cell> =
-        record.cells.iter().filter(|cell| dataset.schema.fields.is_empty() && holds_rows(cell)).collect();
-    if let Some(rows) = by_column(&record.cells) {
-        rows.iter().enumerate().try_for_each(|(position, row)| spool.add_row(row, || place(position)))?;
-    } else if record.cells.iter().all(is_numbered_row) && !record.cells.is_empty() {
-        add_objects(&mut spool, record.cells.iter().map(|cell| cell.value.as_str()), place)?;
-    } else if let [list] = lists[..] {
-        add_objects(&mut spool, json::elements(list.value.as_str())?, place)?;
-        let notice = format!("the rows are those under \"{}\"; an export holds them alone", list.name);
-        spool.provenance.notices.push(notice);
-    } else if let [first, second, ..] = lists[..] {
-        return Err(Error::new(format!("{name} has rows inside both \"{}\" and \"{}\"", first.name, second.name))
-            .hint("save each list as a file of its own"));
-    } else {
-        return Ok(None);
-    }
-    spool.finish().map(Some)
-}
-
-fn add_objects<'r>(
-    spool: &mut Spool,
-    objects: impl IntoIterator<Item = &'r str>,
-    place: impl Fn(usize) -> String,
-) -> Result<()> {
-    objects.into_iter().enumerate().try_for_each(|(position, raw)| match json::object(raw) {
-        Ok(row) => {
-            let members = Vec::from_iter(row.cells.iter().map(|cell| (&*cell.name, cell.value.clone())));
-            spool.add_row(&members, || place(position))
+/// The table's real rows, if it has them column by column or each under its number.
+pub fn numbered_rows(table: &Table) -> Result<Option<Table>> {
+    with_only_object(table, |cells| {
+        let Some(rows) = by_column(cells).or_else(|| by_row(cells)) else { return Ok(None) };
+        let mut spool = spool_for(table)?;
+        for (position, row) in rows.iter().enumerate() {
+            let members = Vec::from_iter(row.iter().map(|(name, value)| (&**name, value.clone())));
+            spool.add_row(&members, || place(table, position))?;
         }
-        Err(error) => spool.add_fault(place(position), error),
+        spool.finish().map(Some)
     })
 }
 
-/// `"0": {"text": "a"}`, as pandas writes a row with `orient="index"`.
-fn is_numbered_row(cell: &Cell) -> bool {
-    cell.name.parse::<u64>().is_ok() && matches!(&cell.value, Value::Json(raw) if raw.starts_with('{'))
+/// The table's real rows, if it has a list of them under a key.
+pub fn listed_rows(table: &Table) -> Result<Option<Table>> {
+    with_only_object(table, |cells| match Vec::from_iter(cells.iter().filter(|cell| holds_rows(cell)))[..] {
+        [] => Ok(None),
+        [list] => {
+            let mut spool = spool_for(table)?;
+            for (position, raw) in json::elements(list.value.as_str())?.into_iter().enumerate() {
+                match json::object(raw) {
+                    Ok(row) => {
+                        let members = Vec::from_iter(row.cells.iter().map(|cell| (&*cell.name, cell.value.clone())));
+                        spool.add_row(&members, || place(table, position))?
+                    }
+                    Err(error) => spool.add_fault(place(table, position), error)?,
+                }
+            }
+            let notice = format!("the rows are those under \"{}\"; an export holds them alone", list.name);
+            spool.provenance.notices.push(notice);
+            spool.finish().map(Some)
+        }
+        [first, second, ..] => {
+            let name = table.input.name();
+            Err(Error::new(format!("{name} has rows inside both \"{}\" and \"{}\"", first.name, second.name))
+                .hint("save each list as a file of its own"))
+        }
+    })
+}
+
+fn with_only_object(table: &Table, read: impl FnOnce(&[Cell]) -> Result<Option<Table>>) -> Result<Option<Table>> {
+    let Container::Json(_) = table.container else { return Ok(None) };
+    let first = table.blocks().find(|block| !block.as_ref().is_ok_and(|block| block.rows().len() == 0));
+    let Some(block) = first.transpose()?.filter(|block| block.is_last) else { return Ok(None) };
+    let [(_, bytes)] = Vec::from_iter(block.rows())[..] else { return Ok(None) };
+    table.decode(bytes).map_or(Ok(None), |record| read(&record.cells))
+}
+
+fn spool_for(table: &Table) -> Result<Spool> {
+    let mut spool = Spool::json_lines(&table.input.path)?;
+    spool.add_source(&table.input.path, table.input.stamp.clone());
+    Ok(spool)
+}
+
+fn place(table: &Table, position: usize) -> String {
+    format!("{}, row {}", table.input.name(), position + 1)
+}
+
+/// `{"0": {"text": "a"}, "1": {"text": "b"}}`. Numbers that are more than the rows' positions are kept.
+fn by_row<'r>(cells: &'r [Cell]) -> Option<Rows<'r>> {
+    let numbers: Vec<u64> = cells.iter().map(|cell| cell.name.parse().ok()).collect::<Option<_>>()?;
+    let are_positions = numbers.iter().zip(0..).all(|(&number, position)| number == position);
+    let row = |numbered: &'r Cell| {
+        let Value::Json(raw) = &numbered.value else { return None };
+        let record = json::object(raw).ok()?;
+        let column = ["id", "curate_id"].into_iter().find(|name| record.cell(name).is_none());
+        let id = column.filter(|_| !are_positions).map(|name| (name.into(), Value::Text(numbered.name.clone())));
+        Some(id.into_iter().chain(record.cells.into_iter().map(|cell| (cell.name, cell.value))).collect())
+    };
+    cells.iter().map(row).collect::<Option<Rows>>().filter(|rows| !rows.is_empty())
 }
 
 /// Columns of one length, each `["a", "b"]` or, as pandas writes them, `{"0": "a", "1": "b"}`.
@@ -77,7 +99,9 @@ fn by_column<'r>(cells: &'r [Cell]) -> Option<Rows<'r>> {
     let first = columns.first().filter(|first| !first.is_empty())?;
     let lines_up = |column: &Vec<(u64, Value)>| column.iter().map(|(row, _)| row).eq(first.iter().map(|(row, _)| row));
     let row = |row: usize| {
-        std::iter::zip(cells, &columns).map(|(cell, column)| (&*cell.name, column[row].1.clone())).collect()
+        std::iter::zip(cells, &columns)
+            .map(|(cell, column)| (Cow::Borrowed(&*cell.name), column[row].1.clone()))
+            .collect()
     };
     columns.iter().all(lines_up).then(|| (0..first.len()).map(row).collect())
 }

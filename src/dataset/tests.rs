@@ -64,3 +64,9 @@ fn rows_under_their_numbers_are_items() {
     let items = items(r#"{"0":{"text":"a"},"1":{"text":"b"}}"#).unwrap();
     assert_eq!(Vec::from_iter(items.iter().map(|item| &item.texts[0].text)), ["a", "b"]);
 }
+
+#[test]
+fn numbers_that_are_not_positions_become_ids() {
+    let items = items(r#"{"21645374":{"text":"a"},"16418930":{"text":"b"}}"#).unwrap();
+    assert_eq!(items[1].id.as_deref(), Some("16418930"));
+}

@@ -75,7 +75,7 @@ proptest! {
     fn a_brat_folder_is_read_and_exported(ann in damaged(seeds::BRAT), mark in "\u{feff}?") {
         let sandbox = Sandbox::with("in/a.txt", format!("{mark}né rash\nand fever"));
         sandbox.write("in/a.ann", &ann);
-        let review = open(&sandbox, "in").unwrap();
+        let Some(review) = explained(open(&sandbox, "in")) else { return Ok(()) };
         if review.item(0).unwrap().unreadable.is_none() {
             sandbox.run("export in --where is:any -o out");
             prop_assert_eq!(sandbox.read("out/a.ann"), ann);

@@ -37,16 +37,35 @@ proptest! {
             prop_assert!(["né", "rash", "né rash"].contains(&span.quote.as_str()), "{span:?}");
         }
     }
+}
+
+/// A broken stream is asked for again after a wait, so many are tried at once.
+const STREAMS_AT_ONCE: u32 = 48;
+
+fn read_stream(stream: String, is_split: bool) {
+    let api = if stream.contains("message_") { Api::Anthropic } else { Api::Openai };
+    let response = Response::raw(200, "text/event-stream", stream);
+    let mock = Mock::scripted([if is_split { response.byte_by_byte() } else { response }, Response::raw(401, "", "")]);
+    let mut endpoint = mock.endpoint();
+    endpoint.api = api;
+    let client = Client::new(&endpoint, &Consent::default()).unwrap();
+    match client.complete(&Prompt::user("hi"), &Progress::default(), &mut |_| {}) {
+        Ok(reply) => assert!(!reply.text.trim().is_empty()),
+        Err(failure) => assert!(failure.error.hint.is_some_and(|hint| !hint.contains("bug in curate"))),
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: config().cases.div_ceil(STREAMS_AT_ONCE), ..config() })]
 
     #[test]
-    fn a_stream_gives_a_reply_or_a_reason(stream in damaged(seeds::STREAMS), is_split: bool) {
-        let api = if stream.contains("message_") { Api::Anthropic } else { Api::Openai };
-        let response = Response::raw(200, "text/event-stream", stream);
-        let mock = Mock::scripted([if is_split { response.byte_by_byte() } else { response }, Response::raw(401, "", "")]);
-        let mut endpoint = mock.endpoint();
-        endpoint.api = api;
-        let client = Client::new(&endpoint, &Consent::default()).unwrap();
-        let reply = client.complete(&Prompt::user("hi"), &Progress::default(), &mut |_| {}).map_err(Into::into);
-        prop_assert!(explained(reply).is_none_or(|reply| !reply.text.trim().is_empty()));
+    fn a_stream_gives_a_reply_or_a_reason(
+        streams in prop::collection::vec((damaged(seeds::STREAMS), any::<bool>()), STREAMS_AT_ONCE as usize),
+    ) {
+        std::thread::scope(|scope| {
+            for (stream, is_split) in streams {
+                scope.spawn(move || read_stream(stream, is_split));
+            }
+        });
     }
 }
