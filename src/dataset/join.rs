@@ -1,6 +1,6 @@
 //! Other files that supply some of an item's columns.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use foldhash::HashMap;
 
@@ -116,53 +116,6 @@ pub(super) fn open_all(
         joins.push(candidate.join_by_guess(own, preset, mapping)?);
     }
     Ok(joins)
-}
-
-impl JoinSpec {
-    pub fn expected_stem(&self, input: &Path) -> Option<String> {
-        let Some(prefix) = self.file.strip_suffix('*') else { return Some(self.file.clone()) };
-        let rest = input.file_stem()?.to_str()?.strip_prefix(self.beside.as_ref()?.strip_suffix('*')?)?;
-        Some(format!("{prefix}{rest}"))
-    }
-
-    /// The stem under which the file belongs to this input alone: `reviewed.patient_notes`.
-    pub fn private_stem(&self, input: &Path) -> String {
-        format!(
-            "{}.{}",
-            input.file_stem().unwrap_or_default().to_string_lossy(),
-            self.file.trim_end_matches(['*', '_'])
-        )
-    }
-
-    /// The file that opening `input` would join.
-    pub fn locate(&self, input: &Path) -> Option<PathBuf> {
-        let beside = tables_beside(input);
-        let stem = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
-        let named = |wanted: String| beside.iter().find(|path| stem(path) == wanted.to_lowercase()).cloned();
-        named(self.private_stem(input)).or_else(|| match self.expected_stem(input) {
-            Some(wanted) => named(wanted),
-            None => {
-                let mut likely = beside.iter().filter(|path| stem(path).starts_with(self.file.trim_end_matches('*')));
-                likely.next().filter(|_| likely.next().is_none()).cloned()
-            }
-        })
-    }
-}
-
-const TABLE_EXTENSIONS: [&str; 6] = ["csv", "tsv", "jsonl", "json", "parquet", "xlsx"];
-
-/// The tables in the input's folder, those of its own format first.
-pub(super) fn tables_beside(input: &Path) -> Vec<PathBuf> {
-    let folder = input.parent().filter(|folder| !folder.as_os_str().is_empty());
-    let entries = folder.unwrap_or(Path::new(".")).read_dir().into_iter().flatten().flatten();
-    let is_table = |path: &PathBuf| {
-        path.extension()
-            .is_some_and(|extension| TABLE_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)))
-    };
-    let mut beside: Vec<PathBuf> =
-        entries.map(|entry| input.with_file_name(entry.file_name())).filter(is_table).collect();
-    beside.sort_by_key(|path| (path.extension() != input.extension(), path.clone()));
-    beside
 }
 
 impl Join {

@@ -1,5 +1,6 @@
 //! Rows in, items out: presets, column detection, joins and the row index.
 
+mod beside;
 mod blank;
 mod cache;
 mod class;

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::join::{Candidate, tables_beside};
+use super::beside::{lowercase_stem, tables_beside};
+use super::join::Candidate;
 use super::{Dataset, Join, Preset, Sample, weights};
 use crate::error::{Error, Result, nearest_name};
 use crate::model::{Mapping, RiskColumns, Role, read_outcome, read_probability};
@@ -148,8 +149,7 @@ impl Dataset {
 
     /// Those named after the input, as an export's are, or else those with a usual name.
     fn scores_beside(&self, Chunks { spec, mapping, .. }: &Chunks) -> Vec<PathBuf> {
-        let stem = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
-        let (own, text) = (stem(self.path()), self.main_text());
+        let (own, text) = (lowercase_stem(self.path()), self.main_text());
         let beside = if self.table.input.is_stream { Vec::new() } else { tables_beside(self.path()) };
         let is_usual = |name: &str| spec.files.iter().any(|start| name.starts_with(start));
         let is_private = |name: &str| {
@@ -161,7 +161,7 @@ impl Dataset {
                 .is_ok_and(|file| spec.score_in(&file.sample, mapping).is_some() && file.sample.find(&text).is_none())
         };
         let named = |test: &dyn Fn(&str) -> bool| -> Vec<PathBuf> {
-            beside.iter().filter(|path| test(&stem(path))).filter(has_only_scores).cloned().collect()
+            beside.iter().filter(|path| test(&lowercase_stem(path))).filter(has_only_scores).cloned().collect()
         };
         Some(named(&is_private)).filter(|found| !found.is_empty()).unwrap_or_else(|| named(&is_usual))
     }

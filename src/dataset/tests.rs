@@ -70,3 +70,11 @@ fn numbers_that_are_not_positions_become_ids() {
     let items = items(r#"{"21645374":{"text":"a"},"16418930":{"text":"b"}}"#).unwrap();
     assert_eq!(items[1].id.as_deref(), Some("16418930"));
 }
+
+#[test]
+fn rows_spooled_from_standard_input_do_not_count_as_changed() {
+    let (file, path) = (tempfile::NamedTempFile::new().unwrap(), Path::new("-"));
+    let mut spool = crate::format::Spool::json_lines(path).unwrap();
+    spool.add_source(path, crate::format::Stamp::of(file.path()).unwrap());
+    assert!(!spool.finish().unwrap().input.has_changed());
+}

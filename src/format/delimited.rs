@@ -301,4 +301,10 @@ mod tests {
             }
         }
     }
+
+    #[test]
+    fn each_loose_quote_is_judged_by_the_rest_of_its_line() {
+        assert_eq!(rows("\"a\"b,\"c\"d\n\"e\"f,g", b',').unwrap(), [["\"a\"b", "\"c\"d"], ["\"e\"f", "g"]]);
+        assert!(rows("\"a\"b,5\",\"c\"d,6\"\n", b',').is_err());
+    }
 }

@@ -7,7 +7,6 @@ mod folder;
 mod header;
 mod input;
 pub mod json;
-mod members;
 mod packed;
 pub mod parquet;
 mod record;

@@ -4,6 +4,7 @@ use super::printed::{self, Printed};
 use super::word_pieces;
 use crate::error::{Error, Result};
 use crate::text::phrase::{counted, same_name};
+use crate::text::word_pieces::TOKEN_KEYS;
 use crate::text::words::spaced_words;
 use crate::text::{CharRange, Offsets};
 
@@ -180,7 +181,7 @@ impl Entry {
                 let text = |keys: &[&str]| get(keys)?.text().map(str::to_owned);
                 let offset = |keys: &[&str]| get(keys)?.offset();
                 let range = offset(&["start", "start_offset"]).zip(offset(&["end", "end_offset"])).map(Into::into);
-                let (token, label) = (text(&["token", "word", "text"]), text(&["label", "entity_group", "entity"]));
+                let (token, label) = (text(&TOKEN_KEYS), text(&["label", "entity_group", "entity"]));
                 (range.is_some() || token.is_some()).then_some(Self { range, token, label, ..bare(get(&VALUE_KEYS)?)? })
             }
             _ => bare(element),

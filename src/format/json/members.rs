@@ -9,7 +9,7 @@ use std::borrow::Cow;
 use memchr::memchr2;
 use serde::de::IgnoredAny;
 
-use super::{Cell, Value, json};
+use crate::format::{Cell, Value, json};
 
 pub(super) fn cells(raw: &str) -> Option<Vec<Cell<'_>>> {
     // No string may hold a control character, and a row on one line has none elsewhere.
