@@ -122,4 +122,16 @@ mod tests {
         let spans = [("SX", "Chest\r\npain"), ("SX", "pain")].map(|(label, quote)| (label.into(), quote.into()));
         assert_eq!(quoted("Chest\r\npain; took aspirin for the pain", reply), (spans.into(), 3));
     }
+
+    proptest::proptest! {
+        #[test]
+        fn a_quote_is_dropped_or_is_whole_words_of_the_text(
+            quotes in proptest::collection::vec("(né|NE\u{301}|rash|ra| |\n|[.*(\\\\\"\u{301}🤒]){0,4}", 0..4),
+        ) {
+            let listed = Value::from_iter(quotes.iter().map(|quote| json!({"label": "SX", "quote": quote})));
+            for (_, quote) in quoted("né rash", &listed.to_string()).0 {
+                assert!(["né", "rash", "né rash"].contains(&quote.as_str()), "{quote}");
+            }
+        }
+    }
 }

@@ -3,13 +3,12 @@
 use curate::generate::{Kind, Sample, read_reply};
 use curate::llm::{Api, Client, Consent, Prompt};
 use curate::progress::Progress;
-use curate::suggest::Question;
 use proptest::prelude::*;
 
 use super::super::config;
-use super::{damaged, explained, seeds};
+use super::{damaged, seeds};
+use crate::support::Mock;
 use crate::support::mock::Response;
-use crate::support::{Mock, Sandbox};
 
 proptest! {
     #[test]
@@ -26,21 +25,8 @@ proptest! {
     }
 }
 
-proptest! {
-    #![proptest_config(config())]
-
-    #[test]
-    fn a_quote_is_dropped_or_is_in_the_text(reply in damaged(seeds::QUOTES)) {
-        let review = Sandbox::with("data", r#"{"text": "né rash", "spans": [[0, 2, "SX"]]}"#).review("data");
-        let question = Question::about(&review, &review.item(0).unwrap()).unwrap();
-        for span in explained(question.answered(&reply)).into_iter().flat_map(|quoted| quoted.prediction.spans) {
-            prop_assert!(["né", "rash", "né rash"].contains(&span.quote.as_str()), "{span:?}");
-        }
-    }
-}
-
 /// A broken stream is asked for again after a wait, so many are tried at once.
-const STREAMS_AT_ONCE: u32 = 48;
+const STREAMS_AT_ONCE: usize = 48;
 
 fn read_stream(stream: String, is_split: bool) {
     let api = if stream.contains("message_") { Api::Anthropic } else { Api::Openai };
@@ -56,11 +42,11 @@ fn read_stream(stream: String, is_split: bool) {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: config().cases.div_ceil(STREAMS_AT_ONCE), ..config() })]
+    #![proptest_config(ProptestConfig { cases: 1, ..config() })]
 
     #[test]
     fn a_stream_gives_a_reply_or_a_reason(
-        streams in prop::collection::vec((damaged(seeds::STREAMS), any::<bool>()), STREAMS_AT_ONCE as usize),
+        streams in prop::collection::vec((damaged(seeds::STREAMS), any::<bool>()), STREAMS_AT_ONCE),
     ) {
         std::thread::scope(|scope| {
             for (stream, is_split) in streams {

@@ -75,10 +75,6 @@ pub const REPLIES: &[&str] = &[
     "- Tags: rain, floods\n2) 雨，风\n",
 ];
 
-/// About the text `né rash`.
-pub const QUOTES: &[&str] =
-    &[r#"{"spans": [{"label": "SX", "quote": "RASH"}, {"text": "né  rash"}]}"#, "Found:\n[\"ne\u{301}\", \"rash\"]"];
-
 pub const STREAMS: &[&str] = &[
     r#": ping
 
