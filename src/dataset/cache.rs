@@ -55,7 +55,7 @@ impl Cache {
 
     pub fn load_index(&self, dataset: &Dataset) -> Option<Index> {
         let file = File::open(self.file(dataset.path(), "index")?).ok()?;
-        let mut parts = Parts { limit: file.metadata().ok()?.len(), reader: BufReader::new(file) };
+        let mut parts = Parts::of(file)?;
         parts.next::<u64>().filter(|stored| *stored == [fingerprint(dataset)])?;
         let (columns, labels, classes, unreadable): (Vec<String>, _, _, _) =
             rmp_serde::from_slice(&parts.next::<u8>()?).ok()?;
@@ -98,12 +98,34 @@ impl Cache {
     }
 
     pub fn load_bookmark<T: DeserializeOwned>(&self, review: &Path) -> Option<T> {
-        rmp_serde::from_slice(&fs::read(self.file(review, "place")?).ok()?).ok()
+        let file = File::open(self.file(review, "place")?).ok()?;
+        rmp_serde::from_slice(&Parts::of(file)?.next::<u8>()?).ok()
     }
 
     pub fn save_bookmark(&self, review: &Path, bookmark: &impl Serialize) -> Option<()> {
         let bytes = rmp_serde::to_vec(bookmark).ok()?;
-        self.write(&self.file(review, "place")?, |file| file.write_all(&bytes))
+        self.write(&self.file(review, "place")?, |file| write_part(file, &bytes))
+    }
+
+    fn lock_file(&self, name: u64) -> Option<PathBuf> {
+        Some(self.folder.as_ref()?.join(format!("{name:016x}.lock")))
+    }
+
+    /// Holds a name until the file is dropped or the process ends. Several can hold one name.
+    pub fn hold(&self, name: u64) -> Option<File> {
+        fs::create_dir_all(self.folder.as_ref()?).ok()?;
+        let file = File::options().read(true).append(true).create(true).open(self.lock_file(name)?).ok()?;
+        file.try_lock_shared().ok().map(|()| file)
+    }
+
+    pub fn is_held(&self, name: u64) -> bool {
+        let Some(path) = self.lock_file(name) else { return false };
+        let Ok(file) = File::options().append(true).open(&path) else { return false };
+        let is_held = matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock));
+        if !is_held {
+            fs::remove_file(path).ok();
+        }
+        is_held
     }
 
     fn remove_stale(&self) -> Option<()> {
@@ -137,6 +159,10 @@ struct Parts {
 }
 
 impl Parts {
+    fn of(file: File) -> Option<Self> {
+        Some(Self { limit: file.metadata().ok()?.len(), reader: BufReader::new(file) })
+    }
+
     fn next<T: Pod>(&mut self) -> Option<Vec<T>> {
         let mut head = [0u64; 2];
         self.reader.read_exact(bytemuck::cast_slice_mut(&mut head)).ok()?;

@@ -1,10 +1,9 @@
-//! Where the reviewer was and what they were typing, so that being killed loses neither.
+//! Where the reviewer was, so that being killed does not lose it.
 //!
 //! The place goes into the store with each change. Mere moving about writes it only to the cache,
 //! which costs no disk flush and starts no review.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -15,7 +14,6 @@ use crate::error::Result;
 use crate::store::Store;
 
 const BOOKMARK: &str = "bookmark";
-const DRAFTS: &str = "drafts";
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Bookmark {
@@ -29,16 +27,6 @@ impl Bookmark {
     pub fn save(&self, store: &Store, reviewer: &str) -> Result<()> {
         store.set_setting(&format!("{BOOKMARK} {reviewer}"), self)
     }
-}
-
-/// An edit that was neither saved nor discarded.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Draft {
-    pub key: u64,
-    pub name: Arc<str>,
-    pub text: String,
-    /// The candidate that it is an edit of.
-    pub candidate: Option<usize>,
 }
 
 impl Review {
@@ -79,33 +67,5 @@ impl Review {
     /// Stores the place, and any change in the file's rows, if a review has been started.
     pub fn settle(&mut self) -> Result<()> {
         if self.is_started() { self.start() } else { Ok(()) }
-    }
-
-    /// This reviewer's, the latest first.
-    pub fn drafts(&self) -> Result<Vec<Draft>> {
-        Ok(self
-            .store
-            .as_ref()
-            .map(|store| store.setting(&self.drafts_name()))
-            .transpose()?
-            .flatten()
-            .unwrap_or_default())
-    }
-
-    fn drafts_name(&self) -> String {
-        format!("{DRAFTS} {}", self.options.reviewer)
-    }
-
-    /// Sets or clears the draft of one text, and leaves those that other sessions are typing.
-    pub fn set_draft(&mut self, key: u64, name: &str, draft: Option<Draft>) -> Result<()> {
-        let is_it = |other: &Draft| other.key == key && &*other.name == name;
-        if self.drafts()?.into_iter().find(is_it) == draft {
-            return Ok(());
-        }
-        let setting = self.drafts_name();
-        self.transaction(|_, store| {
-            let others = store.setting::<Vec<Draft>>(&setting)?.into_iter().flatten().filter(|other| !is_it(other));
-            store.set_setting(&setting, &draft.into_iter().chain(others).collect::<Vec<_>>())
-        })
     }
 }

@@ -9,6 +9,7 @@ mod bulk_rewrite;
 mod candidates;
 mod classes;
 mod disputes;
+mod drafts;
 mod everywhere;
 mod groups;
 mod history;
@@ -33,8 +34,8 @@ use std::path::{Path, PathBuf};
 
 pub use admissions::Admission;
 pub use audit::AuditResult;
-pub use bookmark::Draft;
 pub use candidates::Arrival;
+pub use drafts::Draft;
 pub use everywhere::{Excerpt, Hit};
 pub use identities::Drift;
 pub use labels::Renaming;
@@ -83,6 +84,8 @@ pub struct Review {
     /// Marks the operations of this process, so that work which forked can be told from work which went on.
     sitting: i64,
     bookmark: Option<bookmark::Bookmark>,
+    /// Tells other processes that the draft in hand is not abandoned.
+    typing: Option<std::fs::File>,
     caching: Saving,
 }
 
@@ -103,6 +106,7 @@ impl Review {
             return Err(Error::usage("the review cannot be the input itself").hint("give --review another path"));
         }
         let store = Store::open(&path)?;
+        store.iter().try_for_each(Store::check_whole)?;
         let folder = std::path::absolute(&options.input)?.with_file_name("");
         let stored: Mapping =
             store.as_ref().map(|store| store.setting(write::MAPPING)).transpose()?.flatten().unwrap_or_default();
@@ -118,6 +122,7 @@ impl Review {
             mapping_is_stored: options.mapping == stored,
             options,
             bookmark: None,
+            typing: None,
             sitting: fastrand::i64(..),
             caching: Saving::default(),
         };

@@ -3,6 +3,7 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::seal;
 use crate::error::{Error, Result};
 
 const SMALLEST_COMPRESSED: usize = 64 << 10;
@@ -13,9 +14,26 @@ pub fn encode(value: &impl Serialize) -> Result<Vec<u8>> {
     Ok(if bytes.len() < SMALLEST_COMPRESSED { bytes } else { zstd::bulk::compress(&bytes, 1)? })
 }
 
+/// As the review file holds a value. `row` is the rest of its row, for the [seal].
+pub(super) fn encode_sealed(value: &impl Serialize, row: &impl Serialize) -> Result<Vec<u8>> {
+    encode(value).map(|bytes| seal::add(bytes, row))
+}
+
+pub(super) fn decode_sealed<T: DeserializeOwned>(mut bytes: &[u8], row: &impl Serialize) -> Result<T, String> {
+    match seal::remove(bytes, row) {
+        Some(value) => decode(value).map_err(|error| error.to_string()),
+        None if is_compressed(bytes) => decode(bytes).map_err(|_| seal::BROKEN.into()),
+        None => rmp_serde::from_read(&mut bytes).ok().filter(|_| bytes.is_empty()).ok_or(seal::BROKEN.into()),
+    }
+}
+
+/// As MessagePack, these four bytes would be a number with more after it.
+fn is_compressed(bytes: &[u8]) -> bool {
+    bytes.starts_with(&zstd::zstd_safe::MAGICNUMBER.to_le_bytes())
+}
+
 pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, rmp_serde::decode::Error> {
-    // As MessagePack, these four bytes would be a number with more after it.
-    if !bytes.starts_with(&zstd::zstd_safe::MAGICNUMBER.to_le_bytes()) {
+    if !is_compressed(bytes) {
         return rmp_serde::from_slice(bytes);
     }
     rmp_serde::from_slice(&zstd::decode_all(bytes).map_err(rmp_serde::decode::Error::InvalidDataRead)?)
@@ -31,5 +49,13 @@ mod tests {
         let bytes = encode(&notes).unwrap();
         assert!(bytes.len() < 1000);
         assert_eq!(decode::<Vec<String>>(&bytes).unwrap(), notes);
+    }
+
+    #[test]
+    fn a_value_with_no_seal_is_read_and_one_from_another_row_is_not() {
+        for value in ["fever".to_owned(), "fever".repeat(SMALLEST_COMPRESSED)] {
+            assert_eq!(decode_sealed(&encode(&value).unwrap(), &1), Ok(value.clone()));
+            assert!(decode_sealed::<String>(&encode_sealed(&value, &2).unwrap(), &1).is_err());
+        }
     }
 }

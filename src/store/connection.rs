@@ -45,6 +45,8 @@ impl Store {
         match path.metadata() {
             // A process killed as it made the file leaves it empty.
             Ok(metadata) if metadata.is_file() && metadata.len() == 0 => Ok(None),
+            // SQLite would take a single byte for an empty database, and write over it.
+            Ok(metadata) if metadata.is_file() && metadata.len() == 1 => Err(not_a_review(path)),
             Ok(_) => Self::connect(path).map(Some),
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(None),
             Err(error) => Err(Error::file("read", path, error)),
@@ -106,7 +108,7 @@ impl Store {
 
     /// Looks at every page of the file.
     pub fn check_whole(&self) -> Result<()> {
-        let verdict: String = self.sql(|db| db.query_row("PRAGMA quick_check(1)", [], |row| row.get(0)))?;
+        let verdict: String = self.sql(|db| db.query_row("PRAGMA integrity_check(1)", [], |row| row.get(0)))?;
         if verdict == "ok" { Ok(()) } else { Err(self.damaged(verdict.replace('\n', " "))) }
     }
 
@@ -135,16 +137,16 @@ impl Store {
                 .query_row([name], |row| row.get(0))
                 .optional()
         };
-        self.sql(find)?.map(|bytes: Vec<u8>| self.decode(&bytes)).transpose()
+        self.sql(find)?.map(|bytes: Vec<u8>| self.decode(&bytes, &name)).transpose()
     }
 
     pub fn set_setting(&self, name: &str, value: &impl Serialize) -> Result<()> {
-        let bytes = blob::encode(value)?;
+        let bytes = blob::encode_sealed(value, &name)?;
         self.sql(|db| db.prepare_cached("REPLACE INTO settings VALUES (?, ?)")?.execute((name, bytes)).map(drop))
     }
 
-    pub(super) fn decode<T: DeserializeOwned>(&self, bytes: &[u8]) -> Result<T> {
-        blob::decode(bytes).map_err(|error| self.damaged(error))
+    pub(super) fn decode<T: DeserializeOwned>(&self, bytes: &[u8], row: &impl Serialize) -> Result<T> {
+        blob::decode_sealed(bytes, row).map_err(|error| self.damaged(error))
     }
 }
 

@@ -4,6 +4,7 @@ pub mod blob;
 mod connection;
 mod operations;
 mod records;
+mod seal;
 mod sheets;
 
 pub use connection::Store;

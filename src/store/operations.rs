@@ -34,6 +34,14 @@ pub struct Operation {
     pub action: Action,
 }
 
+impl Operation {
+    /// All that is stored beside the changes.
+    fn heading(&self) -> impl serde::Serialize {
+        let Self { sequence, time, reviewer, sitting, kind, action } = self;
+        (sequence, time.as_millisecond(), reviewer, kind.name(), &action.summary, action.focus, sitting)
+    }
+}
+
 impl Store {
     pub fn append(&self, operation: &Operation) -> Result<()> {
         let Operation { sequence, time, reviewer, sitting, kind, action } = operation;
@@ -44,7 +52,7 @@ impl Store {
             kind.name(),
             &action.summary,
             action.focus,
-            blob::encode(&action.changes)?,
+            blob::encode_sealed(&action.changes, &operation.heading())?,
             sitting,
         );
         self.sql(|db| {
@@ -59,12 +67,8 @@ impl Store {
                 db.prepare_cached("SELECT * FROM operations WHERE sequence BETWEEN ? AND ? ORDER BY sequence")?;
             let mut rows = statement.query((range.start(), range.end()))?;
             while let Some(row) = rows.next()? {
-                let changes = match self.decode(row.get_ref("changes")?.as_blob()?) {
-                    Ok(changes) => changes,
-                    Err(error) => return Ok(Err(error)),
-                };
                 let kind = row.get_ref(3)?.as_str()?;
-                each(Operation {
+                let mut operation = Operation {
                     sequence: row.get(0)?,
                     time: Timestamp::from_millisecond(row.get(1)?).unwrap_or_default(),
                     reviewer: row.get(2)?,
@@ -73,8 +77,14 @@ impl Store {
                         .into_iter()
                         .find(|known| known.name() == kind)
                         .unwrap_or(OperationKind::Do),
-                    action: Action { summary: row.get(4)?, focus: row.get(5)?, changes },
-                });
+                    action: Action { summary: row.get(4)?, focus: row.get(5)?, changes: Vec::new() },
+                };
+                let changes = self.decode(row.get_ref("changes")?.as_blob()?, &operation.heading());
+                match changes {
+                    Ok(changes) => operation.action.changes = changes,
+                    Err(error) => return Ok(Err(error)),
+                }
+                each(operation);
             }
             Ok(Ok(()))
         })?

@@ -1,6 +1,6 @@
 //! The hashes behind each record id. Ids count up from 0 and are never reused.
 
-use super::Store;
+use super::{Store, seal};
 use crate::error::Result;
 
 /// Hashes are stored many to a row: a row each would make a million take seconds.
@@ -24,16 +24,19 @@ impl Store {
     }
 
     fn hashes(&self, select: &str) -> Result<Vec<u64>> {
-        let mut hashes = Vec::with_capacity(self.record_count()?);
+        let mut hashes = Vec::new();
         self.sql(|db| {
             let mut statement = db.prepare_cached(select)?;
             let mut rows = statement.query([])?;
             while let Some(row) = rows.next()? {
-                hashes.resize(row.get::<_, u32>(0)? as usize, 0);
-                hashes.extend(row.get_ref(1)?.as_blob()?.as_chunks().0.iter().copied().map(u64::from_le_bytes));
+                let (first_id, bytes) = (row.get::<_, u32>(0)? as usize, row.get_ref(1)?.as_blob()?);
+                let (stored, []) = seal::remove(bytes, &first_id).unwrap_or(bytes).as_chunks() else { return Ok(None) };
+                hashes.resize(first_id, 0);
+                hashes.extend(stored.iter().copied().map(u64::from_le_bytes));
             }
-            Ok(hashes)
-        })
+            Ok(Some(hashes))
+        })?
+        .ok_or_else(|| self.damaged(seal::BROKEN))
     }
 
     /// `links` is empty or as long as `keys`.
@@ -42,13 +45,8 @@ impl Store {
             let mut insert = db.prepare_cached("INSERT INTO records VALUES (?, ?, ?)")?;
             (0..keys.len()).step_by(PER_ROW).try_for_each(|start| {
                 let blob = |hashes: &[u64]| {
-                    hashes
-                        .iter()
-                        .skip(start)
-                        .take(PER_ROW)
-                        .map(|hash| hash.to_le_bytes())
-                        .collect::<Vec<_>>()
-                        .into_flattened()
+                    let bytes = hashes.iter().skip(start).take(PER_ROW).map(|hash| hash.to_le_bytes());
+                    seal::add(bytes.collect::<Vec<_>>().into_flattened(), &(first_id + start))
                 };
                 insert.execute(((first_id + start) as i64, blob(keys), blob(links))).map(drop)
             })

@@ -9,7 +9,9 @@ use ratatui::layout::Size;
 
 use super::Settings;
 use super::command::Context;
-use super::commands::{Asking, ColumnPicker, Cursor, Editing, Filtering, Hits, Jumping, Learning, Stats, Stream};
+use super::commands::{
+    Asking, ColumnPicker, Commenting, Cursor, Editing, Filtering, Hits, Jumping, Learning, Stats, Stream,
+};
 use super::dialog::{Confirm, Picker, Prompt};
 use super::dispute::Dispute;
 use super::editor::Editor;
@@ -117,6 +119,7 @@ pub struct App {
     pub page: Option<Page>,
     pub list: List,
     pub mode: Mode,
+    pub commenting: Option<Commenting>,
     pub message: Option<(Tone, String)>,
     pub filter_history: Vec<String>,
     /// The place to resume at lies in the part of the file not yet read.
@@ -156,6 +159,7 @@ impl App {
             page: None,
             list: List::default(),
             mode: Mode::Browse,
+            commenting: None,
             message: None,
             filter_history: Vec::new(),
             is_resuming: false,

@@ -49,8 +49,8 @@ fn read_batch() -> io::Result<Vec<Input>> {
 
 #[cfg(unix)]
 fn watch_signals(events: Sender<Event>) -> io::Result<()> {
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
-    let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGTERM])?;
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+    let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
     thread::spawn(move || signals.forever().try_for_each(|_| events.send(Event::Hangup).ok()));
     Ok(())
 }

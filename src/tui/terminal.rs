@@ -79,8 +79,11 @@ pub fn copy(text: &str) -> io::Result<()> {
     execute!(io::stdout(), CopyToClipboard::to_clipboard_from(text))
 }
 
-/// What Ctrl+Z does outside raw mode.
+/// What Ctrl+Z does outside raw mode. It stops the whole job: the shell would go on waiting for a script
+/// that had started this process.
 pub fn stop_process() {
     #[cfg(unix)]
-    signal_hook::low_level::raise(signal_hook::consts::SIGTSTP).ok();
+    if std::process::Command::new("/bin/sh").args(["-c", "kill -s TSTP 0"]).status().is_err() {
+        signal_hook::low_level::raise(signal_hook::consts::SIGTSTP).ok();
+    }
 }

@@ -121,7 +121,8 @@ impl App {
                 Input::Mouse(mouse) => self.mouse(mouse),
                 _ => Ok(()),
             };
-            self.finish_step(outcome);
+            let drafted = self.follow_comment();
+            self.finish_step(outcome.and(drafted));
         }
     }
 

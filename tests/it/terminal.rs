@@ -37,7 +37,7 @@ fn an_unsaved_edit_is_recovered_after_a_kill() {
 
 #[test]
 fn a_signal_restores_the_terminal_and_keeps_the_edit_in_hand() {
-    for signal in ["TERM", "HUP", "INT"] {
+    for signal in ["TERM", "HUP", "INT", "QUIT"] {
         let sandbox = Sandbox::with_pairs();
         sandbox.open("pairs.csv").press("e or so").wait_for("or so").signal(signal).exit_code();
         sandbox.open("pairs.csv").wait_for("recovered the edit").wait_for("or so");

@@ -41,3 +41,15 @@ fn what_is_typed_for_an_item_that_has_gone_lands_on_no_other() {
         assert_eq!(sandbox.list("pairs.csv"), before, "{keys}");
     }
 }
+
+#[test]
+fn a_draft_is_recovered_only_once_its_writer_has_gone() {
+    let sandbox = Sandbox::with_pairs();
+    let mut first = sandbox.open("pairs.csv");
+    first.press("e mine").wait_until("the draft", |_| !sandbox.review("pairs.csv").drafts().unwrap().is_empty());
+    let screen = sandbox.open("./pairs.csv").wait_for("a accept").screen();
+    assert!(!screen.contains("mine"), "{screen}");
+    sandbox.open("pairs.csv").press("e<esc>").quit();
+    first.kill();
+    sandbox.open("pairs.csv").wait_for("recovered the edit").wait_for("mine");
+}

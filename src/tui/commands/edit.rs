@@ -14,7 +14,7 @@ use crate::tui::command::{Context, Topic, command};
 use crate::tui::editor::Editor;
 
 /// Typing reaches the disk this soon, without a flush for every key.
-const DRAFT_DELAY: Duration = Duration::from_millis(250);
+pub const DRAFT_DELAY: Duration = Duration::from_millis(250);
 
 pub const EDITING: Topic = Topic {
     title: "Editing",
@@ -154,7 +154,7 @@ impl App {
     }
 
     pub fn draft_due(&self) -> Option<Instant> {
-        if let Mode::Edit(editing) = &self.mode { editing.draft_due } else { None }
+        if let Mode::Edit(editing) = &self.mode { editing.draft_due } else { self.commenting.as_ref()?.draft_due }
     }
 
     pub fn save_draft_when_due(&mut self) -> Result<()> {
@@ -162,6 +162,7 @@ impl App {
     }
 
     pub fn save_draft(&mut self) -> Result<()> {
+        self.save_comment_draft()?;
         let (Mode::Edit(editing), Some(page)) = (&mut self.mode, &self.page) else { return Ok(()) };
         (editing.drafted, editing.draft_due) = (editing.editor.text().to_owned(), None);
         let (key, name) = (page.key, page.focused().name.clone());
@@ -170,8 +171,14 @@ impl App {
     }
 
     pub fn recover_draft(&mut self) -> Result<()> {
-        for draft in self.review.drafts()? {
+        for draft in self.review.abandoned_drafts()? {
             let Some(row) = self.review.row_with_key(draft.key) else { continue };
+            if &*draft.name == Draft::COMMENT && self.review.item(row)?.comment.as_deref() != Some(draft.text.trim()) {
+                self.go_to(row);
+                self.arrange()?;
+                self.warn("recovered the comment you were writing: Enter saves it");
+                return self.write_comment(Some(&draft.text));
+            }
             let is_unsaved = |text: &Text| {
                 text.name == draft.name && with_plain_line_ends(&text.text) != draft.text && !text.removed
             };
@@ -210,6 +217,10 @@ fn save(app: &mut App) -> Result<()> {
     if !std::mem::replace(&mut editing.may_overwrite, true) {
         let began_from = editing.editor.original().to_owned();
         app.check_unchanged(&began_from)?;
+    }
+    // Killed between the save and the clearing of its draft, an older draft would be offered as newer.
+    if !app.review.drafts()?.is_empty() {
+        app.save_draft()?;
     }
     // If this fails the editor stays open, with the text in it.
     let name = app.page()?.focused().name.clone();

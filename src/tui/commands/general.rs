@@ -32,7 +32,7 @@ pub const ANYWHERE: Topic = Topic {
         command("interrupt", "ctrl-c", "cancel what is open, or else quit", interrupt),
         command("suspend", "ctrl-z", "go to the shell; fg comes back", |app| {
             app.effect = Some(Effect::Suspend);
-            Ok(())
+            app.save_draft()
         }),
     ],
 };

@@ -40,6 +40,7 @@ pub use filter::Filtering;
 pub use help::{HELP_KEY_WIDTH, HELP_WIDTH, HelpLine};
 pub use hits::Hits;
 pub use jump::Jumping;
+pub use notes::Commenting;
 pub use regenerate::{Asking, Stream};
 pub use spans::Purpose;
 pub use stats::Stats;

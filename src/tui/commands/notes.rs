@@ -1,13 +1,19 @@
 //! Tags and comments.
 
+use std::time::Instant;
+
 use crate::error::Result;
+use crate::review::Draft;
 use crate::text::phrase::{counted, number};
 use crate::tui::app::{App, Mode};
 use crate::tui::command::{Context, Topic, command};
 use crate::tui::dialog::{Choice, Picker, Prompt};
 use crate::tui::editor::Editor;
 
+use super::edit::DRAFT_DELAY;
 use super::verdicts::has_item;
+
+const COMMENT: &str = "Comment";
 
 /// Offered after the tags in use, so that the usual reasons are spelled one way.
 const COMMON_TAGS: [&str; 6] = ["wrong", "unsupported", "incomplete", "vague", "duplicate", "unsafe"];
@@ -49,14 +55,58 @@ fn tag(app: &mut App) -> Result<()> {
 }
 
 fn comment(app: &mut App) -> Result<()> {
-    let page = app.page()?;
-    let row = page.row;
-    app.mode = Mode::Prompt(Prompt {
-        label: "Comment",
-        editor: Editor::one_line(page.item.comment.as_deref().unwrap_or("")),
-        then: Box::new(move |app, comment| {
-            app.review.comment(row, &comment).map(|done| app.tell(done, "the comment is unchanged"))
-        }),
-    });
-    Ok(())
+    app.write_comment(None)
+}
+
+/// The comment being typed.
+pub struct Commenting {
+    key: u64,
+    pub draft_due: Option<Instant>,
+}
+
+impl App {
+    /// Opens the current item's comment, or a `draft` of it.
+    pub fn write_comment(&mut self, draft: Option<&str>) -> Result<()> {
+        let page = self.page()?;
+        let (row, key) = (page.row, page.key);
+        let mut editor = Editor::one_line(page.item.comment.as_deref().unwrap_or(""));
+        draft.into_iter().for_each(|draft| editor.replace_all(draft));
+        let then = move |app: &mut App, comment: String| {
+            let done = app.review.comment(row, &comment).inspect_err(|_| {
+                // What cannot be saved stays in the prompt.
+                if app.review.row_with_key(key) == Some(row) {
+                    app.write_comment(Some(&comment)).ok();
+                }
+            })?;
+            app.tell(done, "the comment is unchanged");
+            Ok(())
+        };
+        self.mode = Mode::Prompt(Prompt { label: COMMENT, editor, then: Box::new(then) });
+        self.commenting = Some(Commenting { key, draft_due: draft.map(|_| Instant::now() + DRAFT_DELAY) });
+        Ok(())
+    }
+
+    fn comment_editor(&self) -> Option<&Editor> {
+        if let Mode::Prompt(Prompt { label: COMMENT, editor, .. }) = &self.mode { Some(editor) } else { None }
+    }
+
+    /// After each key: a draft falls due while the prompt is open, and goes when it has closed.
+    pub fn follow_comment(&mut self) -> Result<()> {
+        let is_open = self.comment_editor().is_some();
+        match &mut self.commenting {
+            Some(commenting) if is_open => {
+                commenting.draft_due.get_or_insert_with(|| Instant::now() + DRAFT_DELAY);
+                Ok(())
+            }
+            _ => self.save_comment_draft(),
+        }
+    }
+
+    pub fn save_comment_draft(&mut self) -> Result<()> {
+        let Some(Commenting { key, .. }) = self.commenting.take() else { return Ok(()) };
+        self.commenting = self.comment_editor().map(|_| Commenting { key, draft_due: None });
+        let typed = self.comment_editor().filter(|editor| editor.is_modified()).map(|editor| editor.text().to_owned());
+        let draft = typed.map(|text| Draft { key, name: Draft::COMMENT.into(), text, candidate: None });
+        self.review.set_draft(key, Draft::COMMENT, draft)
+    }
 }

@@ -10,8 +10,12 @@ use crate::tui::app::{App, Effect};
 pub fn edit(app: &mut App) -> Result<()> {
     let original = app.page()?.workable()?.text.clone();
     app.effect = Some(Effect::Outside(Box::new(move |app| {
-        let (edited, has_finished) = run_editor(&app.settings.editor, &original)?;
-        if !has_finished {
+        let (edited, trouble) = run_editor(&app.settings.editor, &original)?;
+        if let Some(trouble) = trouble {
+            if edited == original {
+                return Err(Error::new(trouble).hint("nothing was changed"));
+            }
+            app.warn(format!("{trouble}; Ctrl+S saves what it wrote"));
             return app.edit(Some(&edited));
         }
         // What cannot be saved is put in the editor, and not thrown away.
@@ -22,8 +26,8 @@ pub fn edit(app: &mut App) -> Result<()> {
     Ok(())
 }
 
-/// The text, and whether the editor ended by itself and not, say, with a dropped connection.
-fn run_editor(command_line: &str, original: &str) -> Result<(String, bool)> {
+/// The text, and any reason not to save it unasked, such as a dropped connection.
+fn run_editor(command_line: &str, original: &str) -> Result<(String, Option<String>)> {
     let unusable = |cause: String| {
         Error::new(format!("cannot run the editor \"{command_line}\": {cause}"))
             .hint("set $EDITOR, or press e to edit here")
@@ -49,11 +53,13 @@ fn run_editor(command_line: &str, original: &str) -> Result<(String, bool)> {
         editor.stdin(terminal);
     }
     let status = editor.args(arguments).arg(&path).status().map_err(|error| unusable(error.to_string()))?;
-    if status.code().is_some_and(|code| code != 0) {
-        return Err(Error::new(format!("the editor ended with {status}")).hint("nothing was changed"));
-    }
-    let edited = with_plain_line_ends(&fs::read_to_string(&path).map_err(|error| Error::file("read", &path, error))?);
+    let bytes = fs::read(&path).map_err(|error| Error::file("read", &path, error))?;
+    let trouble = match status.success() {
+        true => str::from_utf8(&bytes).is_err().then(|| "the editor did not write UTF-8".into()),
+        false => Some(format!("the editor ended with {status}")),
+    };
+    let edited = with_plain_line_ends(&String::from_utf8_lossy(&bytes));
     // Most editors end the last line, whether or not it was ended before.
     let edited = edited.strip_suffix('\n').filter(|_| !plain.ends_with('\n')).unwrap_or(&edited);
-    Ok((restore_line_ends(original, edited), status.success()))
+    Ok((restore_line_ends(original, edited), trouble))
 }

@@ -30,7 +30,11 @@ pub fn draw(app: &App, regions: &Regions, buffer: &mut Buffer) -> Option<Positio
     let line = regions.message.inner(Margin::new(1, 0));
     match (&app.mode, &app.message) {
         (Mode::Filter(filtering), _) => return Some(draw_filter(app, filtering, line, buffer)),
-        (Mode::Prompt(prompt), _) => {
+        (Mode::Prompt(prompt), message) => {
+            if let Some((tone, message)) = message.as_ref().filter(|(tone, _)| *tone != Tone::Plain) {
+                let above = Rect { y: line.y.saturating_sub(1), ..line };
+                draw_message(message, tone_style(*tone, theme), theme, above, buffer);
+            }
             return Some(Pen::new(buffer, line).put(prompt.label, theme.accent).put(": ", theme.accent).input(
                 &prompt.editor,
                 theme,
