@@ -54,6 +54,7 @@ impl Error {
             PermissionDenied => ("permission denied".into(), "check who owns it and its folder"),
             ReadOnlyFilesystem => ("the disk is read-only".into(), "choose a folder you can write to"),
             StorageFull | QuotaExceeded => ("the disk is full".into(), "free some space and try again"),
+            FileTooLarge => ("it would be larger than is allowed".into(), "check ulimit -f, or use another disk"),
             IsADirectory => ("it is a folder".into(), "name a file"),
             _ => (error.to_string(), "check the path and the disk it is on"),
         };

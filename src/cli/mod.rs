@@ -154,6 +154,9 @@ impl Cli {
 }
 
 pub fn run() -> ExitCode {
+    // Caught, a limit on file size fails the write as a full disk does, and does not end the process.
+    #[cfg(unix)]
+    signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default()).ok();
     match Cli::parse().run() {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if error.kind == ErrorKind::ClosedPipe => ExitCode::SUCCESS,

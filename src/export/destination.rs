@@ -5,8 +5,8 @@ use std::io::{BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
 use same_file::Handle;
-use tempfile::NamedTempFile;
 
+use super::staging::Unfinished;
 use crate::error::{Error, ErrorKind, Result};
 use crate::review::Snapshot;
 
@@ -19,7 +19,7 @@ pub struct Guard {
 
 /// A finished file that is not yet in its place. Dropping it removes it.
 pub struct Staged {
-    file: Option<NamedTempFile>,
+    file: Option<Unfinished>,
     path: PathBuf,
 }
 
@@ -96,9 +96,9 @@ impl Guard {
             return Ok(Staged { file: None, path: path.to_owned() });
         }
         let path = resolved(path);
-        let file = tempfile::Builder::new().prefix(".curate-").tempfile_in(path.with_file_name("")).map_err(failed)?;
-        fill(file.as_file())?;
-        self.set_permissions(file.as_file(), &path).and_then(|()| file.as_file().sync_all()).map_err(failed)?;
+        let file = Unfinished::beside(&path).map_err(failed)?;
+        fill(file.file())?;
+        self.set_permissions(file.file(), &path).and_then(|()| file.file().sync_all()).map_err(failed)?;
         Ok(Staged { file: Some(file), path })
     }
 
@@ -126,7 +126,7 @@ impl Guard {
 impl Staged {
     pub fn commit(self) -> Result<()> {
         let Some(file) = self.file else { return Ok(()) };
-        file.persist(&self.path).map(drop).map_err(|error| Error::file("write", &self.path, error.error))
+        file.put_at(&self.path).map_err(|error| Error::file("write", &self.path, error))
     }
 }
 

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 
 use super::destination::resolved;
+use super::staging::Claim;
 use crate::error::{Error, Result};
 use crate::format::Input;
 
@@ -12,6 +13,7 @@ use crate::format::Input;
 pub struct Folder {
     staged: TempDir,
     path: PathBuf,
+    _claim: Claim,
 }
 
 impl Folder {
@@ -30,7 +32,8 @@ impl Folder {
         if path.symlink_metadata().is_ok() && !path.read_dir().is_ok_and(|mut entries| entries.next().is_none()) {
             return Err(refusal("it exists and is not an empty folder"));
         }
-        let mut builder = tempfile::Builder::new();
+        let claim = Claim::on(&path.with_file_name(""));
+        let mut builder = claim.builder();
         // Others may enter it only if they may read all of the input.
         #[cfg(unix)]
         {
@@ -39,8 +42,8 @@ impl Folder {
             let readable = input.paths().fold(0o044, |mode, path| mode & mode_of(path));
             builder.permissions(PermissionsExt::from_mode(0o700 | readable | readable >> 2));
         }
-        let staged = builder.prefix(".curate-").tempdir_in(path.with_file_name(""));
-        Ok(Self { staged: staged.map_err(|error| Error::file("write", out, error))?, path })
+        let staged = builder.tempdir_in(path.with_file_name(""));
+        Ok(Self { staged: staged.map_err(|error| Error::file("write", out, error))?, path, _claim: claim })
     }
 
     pub fn write(&self, name: &Path, contents: &[u8]) -> Result<()> {

@@ -17,6 +17,7 @@ mod report;
 mod review_columns;
 mod rows;
 mod split;
+mod staging;
 mod typed;
 
 use std::io::Write;
