@@ -83,3 +83,30 @@ fn a_corrected_note_reopens_all_its_features() {
     sandbox.run("stats notes/train.csv").says("9 changed");
     assert_eq!(sandbox.statuses("notes/train.csv --where pn_num=1"), "p".repeat(9));
 }
+
+#[test]
+fn a_file_cut_short_or_overwritten_while_open_is_never_shown_or_exported_wrongly() {
+    for now in [&PAIRS[..PAIRS.find("2,Take").unwrap()], "", &PAIRS.replace("week", "year")] {
+        let sandbox = Sandbox::with_pairs();
+        let mut terminal = sandbox.open("pairs.csv");
+        terminal.press("aaa").wait_for("accepted item 3").press("g").wait_for("1 of 5");
+        sandbox.write("pairs.csv", now);
+        terminal.press("Xout.csv<enter>").wait_for("changed while it was open");
+        assert!(!terminal.press("jj").wait_for("3 of 5").screen().contains("year"));
+        sandbox.write("pairs.csv", PAIRS);
+        terminal.press("<c-r>").wait_for("About a week").quit();
+        assert_eq!(sandbox.statuses("pairs.csv"), "aaapp");
+        assert_eq!(sandbox.files(), ["pairs.csv", "pairs.csv.curate"]);
+    }
+}
+
+#[test]
+fn verdicts_given_after_the_file_was_replaced_go_to_the_rows_that_were_shown() {
+    let sandbox = Sandbox::with_pairs();
+    let mut terminal = sandbox.open("pairs.csv");
+    terminal.press("a").wait_for("accepted item 1");
+    std::fs::rename(sandbox.path("pairs.csv"), sandbox.path("old.csv")).unwrap();
+    keep_lines(&sandbox, &[0, 5, 4, 3, 2, 1]);
+    terminal.press("r").wait_for("rejected item 2").press("<c-r>").wait_for("4 moved").quit();
+    assert_eq!(sandbox.statuses("pairs.csv"), "pppra");
+}

@@ -12,6 +12,7 @@ use std::path::PathBuf;
 pub use listed::{Content, Listed};
 pub use mock::Mock;
 pub use notes::TRAIN;
+pub use outcome::Outcome;
 pub use sandbox::Sandbox;
 pub use terminal::Terminal;
 

@@ -23,16 +23,19 @@ pub struct Terminal {
 }
 
 impl Terminal {
-    pub fn start(command: &Command, cols: u16, rows: u16) -> Self {
+    pub fn builder(command: &Command) -> CommandBuilder {
         let mut builder = CommandBuilder::new(command.get_program());
         builder.args(command.get_args());
         builder.cwd(command.get_current_dir().unwrap());
         builder.env_clear();
         command.get_envs().for_each(|(name, value)| builder.env(name, value.unwrap()));
+        builder
+    }
 
+    pub fn start(command: &Command, cols: u16, rows: u16) -> Self {
         let pair = native_pty_system().openpty(PtySize { rows, cols, ..PtySize::default() }).unwrap();
         let modes_at_start = line_modes(&*pair.master);
-        let child = pair.slave.spawn_command(builder).unwrap();
+        let child = pair.slave.spawn_command(Self::builder(command)).unwrap();
         let (mut reader, keyboard) = (pair.master.try_clone_reader().unwrap(), pair.master.take_writer().unwrap());
         let (sender, output) = mpsc::channel();
         std::thread::spawn(move || {
@@ -88,6 +91,11 @@ impl Terminal {
         self.wait_until("the first screen", |terminal| {
             terminal.parser.screen().alternate_screen() && !terminal.screen().trim().is_empty()
         });
+        self.type_at_shell(bytes)
+    }
+
+    /// Types at once, whoever has the terminal.
+    pub fn type_at_shell(&mut self, bytes: &str) -> &mut Self {
         self.keyboard.write_all(bytes.as_bytes()).unwrap();
         self
     }
@@ -150,14 +158,23 @@ impl Terminal {
     /// Waits for the end, and asserts that the terminal is as it was found.
     #[track_caller]
     pub fn exit_code(&mut self) -> u32 {
-        self.wait_until("the program to end", |terminal| terminal.has_closed);
+        self.wait_for_end().assert_restored();
+        self.child.wait().unwrap().exit_code()
+    }
+
+    #[track_caller]
+    pub fn wait_for_end(&mut self) -> &mut Self {
+        self.wait_until("the program to end", |terminal| terminal.has_closed)
+    }
+
+    #[track_caller]
+    pub fn assert_restored(&self) {
         let screen = self.parser.screen();
         assert!(!screen.alternate_screen(), "left on the alternate screen");
         assert!(!screen.hide_cursor(), "left the cursor hidden");
         assert!(!screen.bracketed_paste(), "left bracketed paste on");
         assert_eq!(screen.mouse_protocol_mode(), vt100::MouseProtocolMode::None);
         assert_eq!(line_modes(&*self.pty), self.modes_at_start);
-        self.child.wait().unwrap().exit_code()
     }
 
     /// Sends a signal by name, such as `TERM`.
