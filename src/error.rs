@@ -50,6 +50,7 @@ impl Error {
         use io::ErrorKind::*;
         let (reason, hint) = match error.kind() {
             BrokenPipe => return error.into(),
+            NotFound if verb.starts_with("write") => ("its folder does not exist".into(), "make that folder first"),
             NotFound => ("no such file or folder".into(), "check the path and its spelling"),
             PermissionDenied => ("permission denied".into(), "check who owns it and its folder"),
             ReadOnlyFilesystem => ("the disk is read-only".into(), "choose a folder you can write to"),

@@ -4,7 +4,8 @@ use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
 
 use super::console::{print_json, print_lines, with_progress};
-use super::open::{self, Where};
+use super::filter::Where;
+use super::open;
 use crate::error::Result;
 use crate::model::Status;
 use crate::team::{Agreement, Mean, Question, SpanAgreement};

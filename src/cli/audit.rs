@@ -3,7 +3,8 @@
 use serde_json::json;
 
 use super::console::{print_json, print_lines, say, with_progress};
-use super::open::{self, Where};
+use super::filter::Where;
+use super::open;
 use crate::error::{Error, Result};
 use crate::model::Status;
 use crate::text::phrase::counted;

@@ -9,7 +9,8 @@ use serde_json::json;
 
 use super::checking::finding_json;
 use super::console::{print_json, print_lines, say, with_progress};
-use super::open::{self, Where};
+use super::filter::Where;
+use super::open;
 use crate::checks::Checker;
 use crate::dataset::Row;
 use crate::error::{Error, Result};

@@ -1,9 +1,8 @@
 //! `curate accept`, `reject` and `reset`
 
-use super::checking::CheckArgs;
 use super::console::{say, with_progress};
-use super::open::{self, Where};
-use super::share::ShareArgs;
+use super::filter::RequiredWhere;
+use super::open;
 use crate::error::Result;
 use crate::model::Status;
 use crate::review::{Batch, Review, verb};
@@ -13,17 +12,12 @@ use crate::review::{Batch, Review, verb};
 pub struct Args {
     #[command(flatten)]
     open: open::Args,
-    /// The items to change. Naming a status reaches decided items too; is:any means everything
-    #[arg(long = "where", value_name = "QUERY", allow_hyphen_values = true)]
-    query: String,
     #[command(flatten)]
-    share: ShareArgs,
-    #[command(flatten)]
-    checks: CheckArgs,
+    filter: RequiredWhere,
 }
 
 pub fn run(args: Args, status: Status) -> Result<()> {
-    let filter = Where::required(args.query, args.share)?.checking(args.checks);
+    let filter = args.filter.given()?;
     let mut review = args.open.open()?;
     let scope = if status == Status::Pending { &Status::ALL[..] } else { &[Status::Pending] };
     let rows = filter.rows(&review, scope)?;

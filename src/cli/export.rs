@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use super::console::{data_out, say, with_progress};
-use super::open::{self, Where};
+use super::filter::Where;
+use super::open;
 use crate::error::{Error, Result};
 use crate::export::{self, Format, Request, TokenOptions, Unfit};
 

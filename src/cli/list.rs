@@ -7,7 +7,8 @@ use serde_json::json;
 
 use super::checking::finding_json;
 use super::console::{data_out, with_progress};
-use super::open::{self, Where};
+use super::filter::Where;
+use super::open;
 use crate::dataset::{Row, spans_as_exported};
 use crate::error::Result;
 use crate::metrics::Sort;

@@ -9,6 +9,7 @@ mod console;
 mod decide;
 mod demo;
 mod export;
+mod filter;
 mod generate;
 mod history;
 mod list;
@@ -71,9 +72,9 @@ enum Command {
     List(list::Args),
     /// Look for bad items: duplicates, unsupported numbers, identifiers and more
     Check(check::Args),
-    /// Accept the pending items that match a query
+    /// Accept the pending items that match a query; one that names a status reaches decided items too
     Accept(decide::Args),
-    /// Reject the pending items that match a query
+    /// Reject the pending items that match a query; one that names a status reaches decided items too
     Reject(decide::Args),
     /// Put the items that match a query back to pending; edits and spans stay
     Reset(decide::Args),
@@ -89,7 +90,7 @@ enum Command {
     Presets(presets::Args),
     /// Rename a span label in the whole dataset, or merge it into another
     Relabel(relabel::Args),
-    /// Replace emails, phone numbers, patient numbers and birth dates with placeholders
+    /// Replace emails, phone numbers, patient numbers and birth dates with placeholders, wherever they recur
     Redact(redact::Args),
     /// Replace a regex in the items that match a query
     Replace(replace::Args),

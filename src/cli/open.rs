@@ -2,14 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::checking::CheckArgs;
 use super::config::{Config, variable};
 use super::console::{say, while_busy, with_progress};
-use super::share::ShareArgs;
 use crate::dataset::{Cache, Row};
 use crate::error::{Error, Result};
 use crate::model::{ChunkScale, Mapping, OffsetUnit, Role, Status};
-use crate::query::{Query, Scope};
 use crate::review::{Options, Review};
 use crate::text::phrase::counted;
 
@@ -72,8 +69,8 @@ pub struct Args {
     /// Where the review is kept [default: FILE.curate]
     #[arg(long, value_name = "PATH", help_heading = "Review")]
     review: Option<PathBuf>,
-    /// Whose answers these are [default: your login name]
-    #[arg(long, value_name = "NAME", env = "CURATE_REVIEWER", hide_env_values = true, help_heading = "Review")]
+    /// Whose answers these are [default: CURATE_REVIEWER, the config, or your login name]
+    #[arg(long, value_name = "NAME", help_heading = "Review")]
     reviewer: Option<String>,
     /// Read only your own answers, not the whole team's
     #[arg(long, help_heading = "Review")]
@@ -82,58 +79,10 @@ pub struct Args {
 
 const COLUMNS: &str = "Columns (detected unless given; the review remembers them)";
 
-#[derive(clap::Args)]
-pub struct Where {
-    /// Only the items that match, such as 'is:pending "chest pain"'
-    #[arg(long = "where", value_name = "QUERY", allow_hyphen_values = true)]
-    pub query: Option<String>,
-    #[command(flatten)]
-    pub checks: CheckArgs,
-    #[command(flatten)]
-    pub share: ShareArgs,
-}
-
-impl Where {
-    /// An unset shell variable must not mean "everything".
-    pub fn required(query: String, share: ShareArgs) -> Result<Self> {
-        match query.trim().is_empty() {
-            true => Err(Error::usage("--where is empty").hint("to mean everything, write --where is:any")),
-            false => Ok(Self { query: Some(query), checks: CheckArgs::default(), share }),
-        }
-    }
-
-    pub fn checking(self, checks: CheckArgs) -> Self {
-        Self { checks, ..self }
-    }
-
-    pub fn names_a_check(&self, review: &Review) -> bool {
-        self.query.as_ref().is_some_and(|source| review.query(source).is_ok_and(|query| !query.checks().is_empty()))
-    }
-
-    pub fn parse(&self, review: &Review) -> Result<Query> {
-        let source = self.query.as_deref().unwrap_or("");
-        let mut query = review.query(source).map_err(|error| error.pointing_into(source))?;
-        let checker = self.checks.checker(review)?;
-        with_progress("checking", |progress| checker.bind(review, &mut query, progress))?;
-        Ok(query)
-    }
-
-    pub fn rows(&self, review: &Review, scope: Scope) -> Result<Vec<Row>> {
-        let query = self.parse(review)?;
-        with_progress("filtering", |progress| review.within(self.share.get()).select(&query, scope, progress))
-    }
-}
-
 impl Args {
     /// For a file that a command reads besides its own.
     pub fn of(file: PathBuf, text: Option<String>, encoding: Option<String>) -> Self {
-        Self {
-            file: Some(file),
-            text: Vec::from_iter(text),
-            encoding,
-            reviewer: variable("CURATE_REVIEWER"),
-            ..Self::default()
-        }
+        Self { file: Some(file), text: Vec::from_iter(text), encoding, ..Self::default() }
     }
 
     pub fn options(self) -> Options {
@@ -166,11 +115,7 @@ impl Args {
             input: self.file.unwrap_or_default(),
             review: self.review,
             mapping,
-            reviewer: self
-                .reviewer
-                .or_else(|| Config::get().ok()?.reviewer.clone())
-                .or_else(|| whoami::username().ok())
-                .unwrap_or_else(|| "reviewer".into()),
+            reviewer: reviewer(self.reviewer),
             cache: Cache {
                 folder: directories::ProjectDirs::from("", "", "curate").map(|folders| folders.cache_dir().to_owned()),
             },
@@ -209,6 +154,16 @@ pub fn read_whole(mut review: Review) -> Result<Review> {
         .chain(review.drift().describe())
         .for_each(|notice| say(format!("note: {notice}")));
     Ok(review)
+}
+
+/// A blank name, as from an unset shell variable, is none.
+fn reviewer(flag: Option<String>) -> String {
+    let named = |name: Option<String>| Some(name?.trim().to_owned()).filter(|name| !name.is_empty());
+    named(flag)
+        .or_else(|| named(variable("CURATE_REVIEWER")))
+        .or_else(|| named(Config::get().ok()?.reviewer.clone()))
+        .or_else(|| whoami::username().ok())
+        .unwrap_or_else(|| "reviewer".into())
 }
 
 fn names(listed: &[String]) -> Vec<String> {

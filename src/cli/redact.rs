@@ -1,8 +1,8 @@
 //! `curate redact`
 
 use super::console::{say, with_progress};
-use super::open::{self, Where};
-use super::share::ShareArgs;
+use super::filter::RequiredWhere;
+use super::open;
 use crate::checks::identifiers;
 use crate::error::Result;
 use crate::model::Status;
@@ -12,22 +12,17 @@ use crate::model::Status;
 pub struct Args {
     #[command(flatten)]
     open: open::Args,
-    /// The items to look in; is:any means everything. What is found there goes from every item
-    #[arg(long = "where", value_name = "QUERY", allow_hyphen_values = true)]
-    query: String,
     #[command(flatten)]
-    share: ShareArgs,
+    filter: RequiredWhere,
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let filter = Where::required(args.query.clone(), args.share)?;
+    let filter = args.filter.given()?;
     let mut review = args.open.open()?;
     let mut rows = filter.rows(&review, &Status::ALL)?;
     if review.others().next().is_some() {
         // The query may fit only what the team's export would hold.
-        let mut team = open::start(review.options().clone())?;
-        with_progress("reading", |progress| team.finish_reading(progress))?;
-        rows.extend(Where::required(args.query, args.share)?.rows(&team.into_team_view(), &Status::ALL)?);
+        rows.extend(filter.team_rows(&review, &Status::ALL)?);
         rows.sort_unstable();
         rows.dedup();
     }

@@ -1,10 +1,9 @@
 //! `curate regenerate`
 
-use super::checking::CheckArgs;
 use super::console::{say, with_progress};
+use super::filter::RequiredWhere;
 use super::model::{self, ModelArgs};
-use super::open::{self, Where};
-use super::share::ShareArgs;
+use super::open;
 use crate::error::Result;
 use crate::model::Status;
 use crate::regenerate::{Plan, Target, Wish};
@@ -14,13 +13,8 @@ use crate::regenerate::{Plan, Target, Wish};
 pub struct Args {
     #[command(flatten)]
     open: open::Args,
-    /// The items to redo; is:any means everything
-    #[arg(long = "where", value_name = "QUERY", allow_hyphen_values = true)]
-    query: String,
     #[command(flatten)]
-    share: ShareArgs,
-    #[command(flatten)]
-    checks: CheckArgs,
+    filter: RequiredWhere,
     /// A word to the model, such as "shorter; keep the dose"
     #[arg(long, value_name = "TEXT")]
     note: Option<String>,
@@ -41,7 +35,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let filter = Where::required(args.query, args.share)?.checking(args.checks);
+    let filter = args.filter.given()?;
     let mut review = args.open.open()?;
     let rows = filter.rows(&review, &Status::ALL)?;
     let target =

@@ -1,8 +1,8 @@
 //! `curate replace`
 
 use super::console::{print_lines, say, while_busy, with_progress};
-use super::open::{self, Where};
-use super::share::ShareArgs;
+use super::filter::RequiredWhere;
+use super::open;
 use crate::error::Result;
 use crate::model::Status;
 use crate::review::{Excerpt, Replacement};
@@ -21,11 +21,8 @@ pub struct Args {
     pattern: String,
     /// What to put there; $1 is the first group
     replacement: String,
-    /// The items to change; is:any means everything
-    #[arg(long = "where", value_name = "QUERY", allow_hyphen_values = true)]
-    query: String,
     #[command(flatten)]
-    share: ShareArgs,
+    filter: RequiredWhere,
     /// A column or role to replace in, in place of the prompts, responses and texts. May be repeated
     #[arg(long = "in", value_name = "COL")]
     within: Vec<String>,
@@ -36,7 +33,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let substitution = Substitution::new(Substitution::pattern(&args.pattern)?, &args.replacement)?;
-    let filter = Where::required(args.query, args.share)?;
+    let filter = args.filter.given()?;
     let mut review = args.open.open()?;
     let rows = filter.rows(&review, &Status::ALL)?;
     let found =

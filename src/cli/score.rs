@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use super::console::{print_json, print_lines, say, with_progress};
-use super::open::{self, Where};
+use super::filter::Where;
+use super::open;
 use super::risk;
 use crate::error::{Error, Result};
 use crate::metrics::{Matches, RiskScore, Scores, SpanScore};

@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::console::{say, with_progress};
+use super::filter::Where;
 use super::model::{self, ModelArgs};
-use super::open::{self, Where};
+use super::open;
 use super::score::Threshold;
 use crate::dataset::Row;
 use crate::error::{Error, Result};

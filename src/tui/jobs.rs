@@ -7,6 +7,7 @@ use super::app::App;
 use super::event::Event;
 use crate::error::Result;
 use crate::progress::Progress;
+use crate::review::Snapshot;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -123,5 +124,18 @@ impl Jobs {
             self.running.remove(position);
         }
         Some(report.then)
+    }
+}
+
+impl App {
+    /// Work that the reviewer waits on and may cancel, done on the review as it is now.
+    pub fn start_task<T: Send + 'static>(
+        &mut self,
+        doing: &'static str,
+        work: impl FnOnce(Snapshot, &Progress) -> Result<T> + Send + 'static,
+        then: impl FnOnce(&mut App, T) -> Result<()> + Send + 'static,
+    ) {
+        let review = self.review.snapshot();
+        self.jobs.start(Kind::Task, doing, |job| work(review, &job.progress), |app, outcome| then(app, outcome?));
     }
 }

@@ -130,8 +130,8 @@ fn a_folder_that_cannot_be_written_to() {
       hint: keep the review in a folder you can write to, with --review PATH
     ");
     assert_snapshot!(sandbox.try_run("export pairs.csv -o gone/kept.csv").exits(1).stderr, @r"
-    error: cannot write gone/kept.csv: no such file or folder
-      hint: check the path and its spelling
+    error: cannot write gone/kept.csv: its folder does not exist
+      hint: make that folder first
     ");
     let mut terminal = sandbox.open("pairs.csv --review gone/mine");
     terminal.press("a").wait_for("cannot save the review").wait_for("1 of 5").wait_for("5 left").quit();

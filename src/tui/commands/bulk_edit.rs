@@ -15,7 +15,6 @@ use crate::tui::app::{App, Mode};
 use crate::tui::command::{Context, Topic, command};
 use crate::tui::dialog::{Answered, Confirm, Prompt};
 use crate::tui::editor::Editor;
-use crate::tui::jobs::Kind;
 
 pub const BULK_EDITING: Topic = Topic {
     title: "Redacting and replacing",
@@ -42,13 +41,11 @@ pub const BULK_EDITING: Topic = Topic {
 
 fn redact(app: &mut App, mut rows: Vec<Row>) -> Result<()> {
     rows.sort_unstable();
-    let (review, searched) = (app.review.snapshot(), counted(rows.len(), "item"));
-    app.jobs.start(
-        Kind::Task,
+    let searched = counted(rows.len(), "item");
+    app.start_task(
         "counting",
-        move |job| review.plan_redaction(&rows, identifiers, &job.progress),
+        move |review, progress| review.plan_redaction(&rows, identifiers, progress),
         move |app, plan| {
-            let plan = plan?;
             if plan.is_empty() {
                 app.say(format!("found no identifier in {searched}; names and addresses are not looked for"));
                 return Ok(());
@@ -107,14 +104,13 @@ fn replace(app: &mut App, within: Vec<String>) -> Result<()> {
 }
 
 fn preview(app: &mut App, pattern: String, substitution: Substitution, within: Vec<String>) -> Result<()> {
-    let (review, rows) = (app.review.snapshot(), app.selection_or_view());
+    let rows = app.selection_or_view();
     let elsewhere = if within.is_empty() { "; :replace-in-focused reaches a source" } else { "" };
-    app.jobs.start(
-        Kind::Task,
+    app.start_task(
         "finding",
-        move |job| review.find_replacements(&rows, &substitution, &within, &job.progress),
+        move |review, progress| review.find_replacements(&rows, &substitution, &within, progress),
         move |app, found| {
-            match found? {
+            match found {
                 found if found.is_empty() => app.say(format!("no match of /{pattern}/ would change{elsewhere}")),
                 found => app.mode = Mode::Hits(listed(format!("Replace /{pattern}/"), found)),
             }

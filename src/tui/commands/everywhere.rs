@@ -12,7 +12,6 @@ use crate::review::{Hit, Snapshot};
 use crate::text::layout::excerpt;
 use crate::tui::app::{App, Mode};
 use crate::tui::command::{Context, Topic, command};
-use crate::tui::jobs::Kind;
 
 pub const EVERYWHERE: Topic = Topic {
     title: "Marking everywhere",
@@ -24,14 +23,13 @@ pub const EVERYWHERE: Topic = Topic {
 
 fn find(app: &mut App) -> Result<()> {
     let page = app.page()?;
-    let (review, row, span) = (app.review.snapshot(), page.row, page.span_or_error()?.clone());
+    let (row, span) = (page.row, page.span_or_error()?.clone());
     let wanted = span.clone();
-    app.jobs.start(
-        Kind::Task,
+    app.start_task(
         "finding",
-        move |job| review.find_everywhere(row, &wanted, &job.progress),
+        move |review, progress| review.find_everywhere(row, &wanted, progress),
         move |app, hits| {
-            match hits? {
+            match hits {
                 hits if hits.is_empty() => {
                     app.say(format!("\"{}\" is marked wherever it occurs", excerpt(&span.quote, 40)))
                 }

@@ -10,7 +10,6 @@ use crate::tui::app::{App, Mode};
 use crate::tui::command::{Context, Topic, command};
 use crate::tui::dialog::{Choice, Confirm, Picker, Prompt};
 use crate::tui::editor::Editor;
-use crate::tui::jobs::Kind;
 
 pub const EXPORTING: Topic = Topic {
     title: "Exporting",
@@ -129,7 +128,6 @@ fn ask(app: &mut App, wish: Wish) -> Result<()> {
 }
 
 fn start(app: &mut App, out: PathBuf, wish: Wish) -> Result<()> {
-    let review = app.review.snapshot();
     let view = wish.view_only.then(|| app.view.clone());
     let request = Request {
         out: Some(out),
@@ -138,23 +136,23 @@ fn start(app: &mut App, out: PathBuf, wish: Wish) -> Result<()> {
         unfit: wish.flags.unfit,
         options: wish.flags.options,
         // The team's edits must not get into what the reviewer's own checks have worked out.
-        checker: if review.others().next().is_some() { app.checker.apart() } else { app.checker.clone() },
+        checker: if app.review.others().next().is_some() { app.checker.apart() } else { app.checker.clone() },
         ..Request::new(app.review.options().review_path())
     };
-    app.jobs.start(
-        Kind::Task,
+    app.start_task(
         "exporting",
-        move |job| {
+        move |review, progress| {
             let (team, mut rows) = (review.as_team(), review.rows_in_share());
             rows.retain(|&row| {
                 Format::scope(request.format).contains(&team.verdict(row).status)
                     && view.as_ref().is_none_or(|view| view.position(row).is_some())
             });
-            export::export_rows(&team, &request, rows, &mut std::io::sink(), &job.progress)
+            export::export_rows(&team, &request, rows, &mut std::io::sink(), progress)
         },
         |app, report| {
             let share = app.review.share().map_or(String::new(), |share| format!("{share}: "));
-            report.map(|report| app.say(share + &report.lines().join("; ")))
+            app.say(share + &report.lines().join("; "));
+            Ok(())
         },
     );
     Ok(())

@@ -7,7 +7,6 @@ use crate::progress::Progress;
 use crate::review::{Excerpt, Plan, Snapshot};
 use crate::tui::app::{App, Mode};
 use crate::tui::command::{Context, PINNED, Topic, command};
-use crate::tui::jobs::Kind;
 
 pub const IN_THE_HITS: Topic = Topic {
     title: "In the list of hits",
@@ -74,13 +73,12 @@ fn toggle_all(app: &mut App) -> Result<()> {
 fn apply(app: &mut App) -> Result<()> {
     let Mode::Hits(found) = &app.mode else { return Ok(()) };
     let ticked: Vec<usize> = (0..found.lines.len()).filter(|&position| found.lines[position].ticked).collect();
-    let (review, plan) = (app.review.snapshot(), found.plan.clone());
-    app.jobs.start(
-        Kind::Task,
+    let plan = found.plan.clone();
+    app.start_task(
         "applying",
-        move |job| plan(&review, &ticked, &job.progress),
+        move |review, progress| plan(&review, &ticked, progress),
         |app, plan| {
-            let done = app.review.carry_out(plan?)?;
+            let done = app.review.carry_out(plan)?;
             app.leave_mode();
             app.list.titles.clear();
             app.say(done.map_or("nothing changed".into(), |done| format!("{}; u undoes them all", done.summary)));

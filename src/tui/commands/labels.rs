@@ -3,12 +3,12 @@
 use super::spans::{Purpose, has_span};
 use crate::error::{Error, Result};
 use crate::model::{Origin, Span};
+use crate::review::Renaming;
 use crate::text::phrase::{counted, unhyphenated};
 use crate::tui::app::{App, Mode};
 use crate::tui::command::{Context, Topic, command};
 use crate::tui::dialog::{Answered, Choice, Confirm, Picker, Prompt};
 use crate::tui::editor::Editor;
-use crate::tui::jobs::Kind;
 use crate::tui::page::{Digit, Page};
 
 pub const LABELS: Topic = Topic {
@@ -160,36 +160,18 @@ fn rename(app: &mut App, title: &str) -> Result<()> {
 }
 
 fn count_then_rename(app: &mut App, old: String, new: String) -> Result<()> {
-    let review = app.review.snapshot();
-    app.jobs.start(
-        Kind::Task,
-        "counting",
-        move |job| review.find_renaming(&old, &new, &job.progress),
-        |app, renaming| {
-            let renaming = renaming?;
-            let verb = if renaming.is_merge { ["Merge", "into"] } else { ["Rename", "to"] };
-            app.mode = Mode::Confirm(Confirm {
-                question: format!(
-                    "{} {} {} {} on {}?",
-                    verb[0],
-                    renaming.old,
-                    verb[1],
-                    renaming.new,
-                    counted(renaming.spans, "span")
-                ),
-                then: Box::new(move |app, ()| {
-                    let review = app.review.snapshot();
-                    app.jobs.start(
-                        Kind::Task,
-                        "relabelling",
-                        move |job| review.plan_renaming(renaming, &job.progress),
-                        |app, plan| app.review.carry_out(plan?).map(|done| app.tell(done, "nothing changed")),
-                    );
-                    Ok(())
-                }),
-            });
-            Ok(())
-        },
-    );
+    app.start_task("counting", move |review, progress| review.find_renaming(&old, &new, progress), confirm_renaming);
+    Ok(())
+}
+
+fn confirm_renaming(app: &mut App, renaming: Renaming) -> Result<()> {
+    let (verb, to) = if renaming.is_merge { ("Merge", "into") } else { ("Rename", "to") };
+    let question = format!("{verb} {} {to} {} on {}?", renaming.old, renaming.new, counted(renaming.spans, "span"));
+    let then = |app: &mut App, ()| {
+        let carry_out = |app: &mut App, plan| app.review.carry_out(plan).map(|done| app.tell(done, "nothing changed"));
+        app.start_task("relabelling", |review, progress| review.plan_renaming(renaming, progress), carry_out);
+        Ok(())
+    };
+    app.mode = Mode::Confirm(Confirm { question, then: Box::new(then) });
     Ok(())
 }

@@ -102,8 +102,9 @@ fn send(app: &mut App) -> Result<()> {
     if asking.is_batch {
         return plan_batch(app, wish);
     }
-    let page = app.page()?;
-    let request = Request::new(&app.review, page.row, &page.item, &wish)?;
+    // The page's item has suggestions among its spans, which the model would take for the reviewer's.
+    let row = app.page()?.row;
+    let request = Request::new(&app.review, row, &app.review.item(row)?, &wish)?;
     with_client(app, Box::new(|app, client| stream(app, client, request)))
 }
 
@@ -164,13 +165,12 @@ fn plan_batch(app: &mut App, wish: Wish) -> Result<()> {
     if app.jobs.is_running(Kind::Batch) {
         return Err(Error::new("a batch is running already").hint(":cancel-requests stops it"));
     }
-    let (review, rows) = (app.review.snapshot(), app.selection_or_view());
-    app.jobs.start(
-        Kind::Task,
+    let rows = app.selection_or_view();
+    app.start_task(
         "estimating",
-        move |job| Plan::new(review, &rows, wish, &job.progress),
+        move |review, progress| Plan::new(review, &rows, wish, progress),
         |app, plan| {
-            let (plan, endpoint) = (plan?, app.settings.model.endpoint.clone()?);
+            let endpoint = app.settings.model.endpoint.clone()?;
             if plan.rows.is_empty() {
                 app.say(plan.describe());
                 return Ok(());

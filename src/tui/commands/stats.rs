@@ -8,7 +8,6 @@ use crate::model::Role;
 use crate::tui::app::{App, Mode};
 use crate::tui::command::{Context, PINNED, Topic, command};
 use crate::tui::dialog::{Choice, Picker};
-use crate::tui::jobs::Kind;
 
 pub const OVERVIEW: Topic = Topic {
     title: "The whole view",
@@ -47,16 +46,16 @@ pub struct Stats {
 }
 
 fn open(app: &mut App, by: Vec<String>) -> Result<()> {
-    let (review, checker) = (app.review.snapshot(), app.checker.clone());
+    let checker = app.checker.clone();
     let mut rows: Vec<Row> = app.view.rows().collect();
     rows.sort_unstable();
     let wanted = by.first().map(|column| format!("by {column}"));
-    app.jobs.start(
-        Kind::Task,
+    app.start_task(
         "counting",
-        move |job| (Overview::of(&review, Some(&checker), &rows, &by, &job.progress), RiskScore::of(&review, &rows)),
+        move |review, progress| {
+            Ok((Overview::of(&review, Some(&checker), &rows, &by, progress)?, RiskScore::of(&review, &rows)))
+        },
         move |app, (overview, risk)| {
-            let overview = overview?;
             let charts = overview.charts();
             let chart =
                 wanted.and_then(|wanted| charts.iter().position(|chart| chart.title.ends_with(&wanted))).unwrap_or(0);
@@ -147,13 +146,11 @@ pub(super) fn sort(app: &mut App, typed: String) -> Result<()> {
         app.reorder(app.usual_order());
         return Ok(());
     }
-    let (review, sort) = (app.review.snapshot(), Sort::parse(&typed, &app.review)?);
-    app.jobs.start(
-        Kind::Task,
+    let sort = Sort::parse(&typed, &app.review)?;
+    app.start_task(
         "sorting",
-        move |job| sort.apply(&review, &review.rows().collect::<Vec<_>>(), &job.progress),
+        move |review, progress| sort.apply(&review, &review.rows().collect::<Vec<_>>(), progress),
         |app, sorted| {
-            let sorted = sorted?;
             let mut ranks = vec![0; sorted.len()];
             (0..).zip(sorted).for_each(|(rank, row)| ranks[row as usize] = rank);
             app.say(format!("sorted by {typed}"));

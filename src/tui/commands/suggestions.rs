@@ -5,6 +5,8 @@ use std::time::{Duration, Instant};
 use crate::dataset::Row;
 use crate::error::{Error, Result};
 use crate::model::Span;
+use crate::progress::Progress;
+use crate::review::Snapshot;
 use crate::suggest;
 use crate::text::layout::excerpt;
 use crate::text::phrase::counted;
@@ -131,23 +133,23 @@ fn confirm(app: &mut App) -> Result<()> {
 }
 
 fn suggest_now(app: &mut App) -> Result<()> {
-    let (review, row, learner) = (app.review.snapshot(), app.page()?.row, app.learning.guesser.learner.clone());
+    let (review, row, learner) = (&app.review, app.page()?.row, app.learning.guesser.learner.clone());
     let item = review.item(row)?;
-    if !suggest::is_for_spans(&review) {
+    if !suggest::is_for_spans(review) {
         return Err(Error::new("there are no spans to learn from").hint("s marks one in a text"));
     }
-    if !suggest::wants_guesses(&review, row, &item) {
+    if !suggest::wants_guesses(review, row, &item) {
         return Err(Error::new(
             "suggestions are made on pending items that have no spans from the file or another model",
         )
         .hint("curate suggest FILE --learn-from OTHER suggests on any item"));
     }
-    let guess = move |job: &Reporter| {
-        let learner = learner.updated(&review, &job.progress)?;
+    let guess = move |review: Snapshot, progress: &Progress| {
+        let learner = learner.updated(&review, progress)?;
         Ok(Guesser { guessed: [(Guesser::key(&item), learner.guesses(&review, &item))].into(), learner })
     };
-    app.jobs.start(Kind::Task, "learning", guess, move |app, guesser: Result<Guesser>| {
-        (app.learning.guesser, app.page) = (guesser?, None);
+    app.start_task("learning", guess, move |app, guesser| {
+        (app.learning.guesser, app.page) = (guesser, None);
         app.arrange()?;
         let found = counted(app.page()?.suggested.count(row), "suggestion");
         app.say(format!("{found}, learnt from {}", counted(app.learning.guesser.learner.learnt.1, "span")));

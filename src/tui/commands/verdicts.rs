@@ -8,7 +8,6 @@ use crate::text::phrase::{counted, heading};
 use crate::tui::app::{App, Mode};
 use crate::tui::command::{Context, Topic, command};
 use crate::tui::dialog::Confirm;
-use crate::tui::jobs::Kind;
 use crate::tui::page::Page;
 
 /// The suggestions that accepting confirms, by item.
@@ -161,10 +160,11 @@ impl App {
         question: impl FnOnce(usize) -> String + Send + 'static,
     ) {
         rows.sort_unstable();
-        let review = self.review.snapshot();
-        let then =
-            |app: &mut App, batch: Result<Batch>| batch.map(|batch| confirm(app, question(batch.rows.len()), batch));
-        self.jobs.start(Kind::Task, "counting", move |job| review.batch(rows, status, &job.progress), then);
+        let then = |app: &mut App, batch: Batch| {
+            confirm(app, question(batch.rows.len()), batch);
+            Ok(())
+        };
+        self.start_task("counting", move |review, progress| review.batch(rows, status, progress), then);
     }
 }
 
