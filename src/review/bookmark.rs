@@ -34,7 +34,9 @@ impl Review {
     pub fn resume_row(&self) -> Result<Option<Row>> {
         let name = format!("{BOOKMARK} {}", self.reviewer());
         let stored: Option<Bookmark> = self.store.as_ref().map(|store| store.setting(&name)).transpose()?.flatten();
-        let cached: Option<Bookmark> = self.options.cache.load_bookmark(&self.place_name());
+        // The place in a review that has since been deleted goes with it.
+        let cached: Option<(Bookmark, bool)> = self.options.cache.load_bookmark(&self.place_name());
+        let cached = cached.filter(|&(_, was_started)| self.is_started() || !was_started).map(|(place, _)| place);
         let Some(bookmark) = stored.into_iter().chain(cached).max_by_key(|bookmark| bookmark.time_ns) else {
             return Ok(Some(0));
         };
@@ -61,7 +63,8 @@ impl Review {
     }
 
     pub fn cache_place(&self) {
-        self.bookmark.and_then(|bookmark| self.options.cache.save_bookmark(&self.place_name(), &bookmark));
+        let place = self.bookmark.map(|bookmark| (bookmark, self.is_started()));
+        place.and_then(|place| self.options.cache.save_bookmark(&self.place_name(), &place));
     }
 
     /// Stores the place, and any change in the file's rows, if a review has been started.

@@ -21,3 +21,11 @@ fn completions_and_man_pages_know_each_commands_flags() {
     sandbox.run("man pages");
     assert!(sandbox.read("pages/curate-export.1").contains("split"));
 }
+
+#[test]
+fn deleting_a_review_starts_again_from_the_first_item() {
+    let sandbox = Sandbox::new();
+    sandbox.open("demo").press("aa").wait_for("3 of 40").quit();
+    std::fs::remove_dir_all(sandbox.path("curate-demo")).unwrap();
+    sandbox.open("demo").wait_for("· 1 of 40").quit();
+}
