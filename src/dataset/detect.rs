@@ -129,7 +129,7 @@ fn fits(preset: &Preset, own: &Sample, with_given: &Sample, mapping: &Mapping) -
 
 /// The texts to show, or the one that the preset needs and the file lacks.
 fn fields<'p>(preset: &'p Preset, sample: &Sample, chosen: &[(Role, String)]) -> Result<Vec<Field>, &'p TextSpec> {
-    let field = |column: &str, role, title: Option<&String>| {
+    let field = |column: &str, role: Role, title: Option<&String>| {
         let is_in = |encoding: &Encoding| {
             !sample.values(column).is_empty() && sample.mostly(column, |value| cell::looks_like(*encoding, value))
         };
@@ -139,7 +139,9 @@ fn fields<'p>(preset: &'p Preset, sample: &Sample, chosen: &[(Role, String)]) ->
             role,
             encoding,
             title: title.cloned().unwrap_or_else(|| {
-                heading(column.rsplit('.').next().filter(|_| sample.is_nested(column)).unwrap_or(column))
+                let name = column.rsplit('.').next().filter(|_| sample.is_nested(column)).unwrap_or(column);
+                // Other names in capitals may be abbreviations.
+                heading(if same_name(name, role.name()) { role.name() } else { name })
             }),
             join: None,
             holds_tags: preset

@@ -102,8 +102,8 @@ impl RiskScore {
             sides.iter().for_each(|&(.., ranking, stroke)| plot.draw(&curve(ranking), stroke));
             plot.lines(title, across)
         };
-        let left = plot(Ranking::roc, "ROC: true positive rate", "false positive rate");
-        let right = plot(Ranking::precision_recall, "Precision", "recall");
+        let left = plot(Ranking::roc, "ROC curve: true positive rate", "false positive rate");
+        let right = plot(Ranking::precision_recall, "Precision–recall curve", "recall");
         lines.push(Line::new());
         let gap = vec![(" ".repeat(GAP), Stroke::Plain)];
         lines.extend(std::iter::zip(left, right).map(|(left, right)| [left, gap.clone(), right].concat()));

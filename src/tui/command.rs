@@ -54,6 +54,8 @@ pub struct Command {
     pub bars: [Option<Bar>; 3],
     /// It waits until the file is read and the filter has finished.
     pub needs_whole_view: bool,
+    /// Whether it is of use on this dataset, and so is in the help.
+    pub applies: fn(&App) -> bool,
 }
 
 /// A command's entry in the key bar.
@@ -80,7 +82,7 @@ pub const fn command(
     about: &'static str,
     run: fn(&mut App) -> Result<()>,
 ) -> Command {
-    Command { name, keys, about, run, bars: [None; 3], needs_whole_view: false }
+    Command { name, keys, about, run, bars: [None; 3], needs_whole_view: false, applies: |_| true }
 }
 
 impl Command {
@@ -91,6 +93,10 @@ impl Command {
     /// A later entry takes the place of an earlier one where both apply.
     pub const fn bar_when(self, rank: u8, label: &'static str, when: fn(&App) -> bool) -> Self {
         Self { bars: [Some(Bar { rank, label, when }), self.bars[0], self.bars[1]], ..self }
+    }
+
+    pub const fn only_with(self, applies: fn(&App) -> bool) -> Self {
+        Self { applies, ..self }
     }
 
     pub const fn on_whole_view(self) -> Self {

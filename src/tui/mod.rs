@@ -8,7 +8,6 @@ mod dispute;
 mod draw;
 mod editor;
 mod event;
-mod footer;
 mod hints;
 mod jobs;
 mod key;

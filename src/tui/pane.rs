@@ -82,7 +82,7 @@ pub enum Slot {
     Source,
     /// The first of two responses being compared.
     Rival,
-    /// It has the item's status, and the footer.
+    /// It has the footer.
     #[default]
     Main,
 }

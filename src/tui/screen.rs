@@ -3,13 +3,15 @@
 use ratatui::layout::{Rect, Size};
 
 use super::app::{App, Mode};
-use super::page::Page;
+use super::page::{Page, is_for_marking};
 use crate::error::Result;
 use crate::model::{Role, Schema};
 use crate::text::layout::Layout;
 
 /// Below this width, a list beside two texts shows only signs and numbers.
 const ROOM_FOR_TITLES: u16 = 100;
+/// The pointer, the verdict and the dispute before an item's number, and the sign of a change after it.
+const SIGNS_WIDTH: u16 = 4;
 const ROOM_FOR_LIST: u16 = 56;
 const ROOM_FOR_RISKS: u16 = 72;
 
@@ -25,17 +27,17 @@ pub struct Regions {
 }
 
 impl Regions {
-    pub fn new(Size { width, height }: Size, schema: &Schema, items: usize) -> Self {
+    pub fn new(Size { width, height }: Size, schema: &Schema, number_width: usize) -> Self {
         let row = |y: u16| Rect::new(0, y, width, 1).intersection(Rect::new(0, 0, width, height));
         let has_two_panes = schema.comparison.is_some() || schema.fields.iter().any(|field| field.role == Role::Source);
-        let narrow = items.max(1).ilog10() as u16 + 7;
+        let needs_room = has_two_panes || is_for_marking(schema);
         let list = match width {
             ..ROOM_FOR_LIST => 0,
             ..ROOM_FOR_RISKS if schema.risk.is_some() => 0,
             _ if schema.risk.is_some() => (width / 4).clamp(31, 40),
             _ if schema.label_from.is_some() => (width * 3 / 8).min(46),
-            ..ROOM_FOR_TITLES if has_two_panes || schema.asks_spans => narrow,
-            _ if has_two_panes || schema.asks_spans => (width / 5).min(44),
+            ..ROOM_FOR_TITLES if needs_room => number_width.max(2) as u16 + SIGNS_WIDTH,
+            _ if needs_room => (width / 5).min(44),
             _ => (width * 3 / 10).min(52),
         };
         let top = if height >= 30 { 2 } else { 1 }.min(height);
@@ -60,7 +62,12 @@ impl Regions {
 impl App {
     pub fn regions(&self) -> Regions {
         let size = Size::new(self.size.width.min(4000), self.size.height);
-        Regions::new(size, self.review.schema(), self.review.index.len())
+        Regions::new(size, self.review.schema(), self.number_width())
+    }
+
+    /// The digits in the last item's number.
+    pub fn number_width(&self) -> usize {
+        self.review.index.len().max(1).ilog10() as usize + 1
     }
 
     /// Has the item read again, although the review has not changed.

@@ -3,6 +3,7 @@
 use crossterm::event::KeyCode;
 use ratatui::layout::Rect;
 
+use super::dataset_has;
 use super::verdicts::{redo, undo};
 use crate::dataset::Row;
 use crate::error::{Error, Result};
@@ -18,6 +19,7 @@ pub const DISPUTES: Topic = Topic {
     title: "Disputes",
     context: Context::Browse,
     commands: &[command("dispute", "=", "compare the answers to this item, or to the next disputed one", open)
+        .only_with(dataset_has::team)
         .on_whole_view()
         .bar_when(0, "compare", |app| app.row.is_some_and(|row| app.shows_dispute(row)))],
 };

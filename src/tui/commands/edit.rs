@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use super::dataset_has;
 use super::outside_editor;
 use super::verdicts::has_item;
 use crate::error::{Error, Result};
@@ -25,16 +26,15 @@ pub const EDITING: Topic = Topic {
         command("edit-outside", "E", "edit it in $VISUAL or $EDITOR", outside_editor::edit),
         command("diff", "d", "show or hide the word diff against the original", toggle_diff)
             .bar_when(3, "diff", is_edited),
-        command("remove-turn", "D", "remove the focused turn of a chat, or put it back", toggle_turn).bar_when(
-            11,
-            "remove turn",
-            is_on_turn,
-        ),
+        command("remove-turn", "D", "remove the focused turn of a chat, or put it back", toggle_turn)
+            .only_with(dataset_has::chats)
+            .bar_when(11, "remove turn", is_on_turn),
         command("add", "o", "write a new item, with the same source as this one", super::add::add_item)
             .on_whole_view()
             .bar_when(0, "write an item", |app| app.review.index.is_empty()),
         command("revert", "", "put the focused text back as the file has it", revert),
         command("take-earlier", "p", "take the edits, spans and notes of a changed row's old version", take_earlier)
+            .only_with(has_earlier)
             .bar_when(0, "take earlier work", has_earlier),
     ],
 };

@@ -1,13 +1,17 @@
 //! The help screen, made from the command table.
 
-use super::{TOPICS, dialogs};
+use super::{TOPICS, dataset_has, dialogs};
 use crate::error::Result;
 use crate::tui::app::{App, Mode};
-use crate::tui::command::{Context, Topic, command};
+use crate::tui::command::{Command, Context, Topic, command};
 use crate::tui::screen::wrapped;
 
-pub const HELP_WIDTH: u16 = 100;
-pub const HELP_KEY_WIDTH: u16 = 21;
+const NARROWEST_COLUMN: u16 = 60;
+const GAP: u16 = 3;
+/// Of the box's borders and padding, across and down.
+const FRAME: u16 = 4;
+/// Most topics' keys fit, so that what they do lines up from topic to topic.
+const KEY_WIDTH: usize = 11;
 
 pub const IN_THE_HELP: Topic = Topic {
     title: "In the help",
@@ -33,48 +37,73 @@ const QUERY_EXAMPLES: [(&str, &str); 7] = [
 
 pub enum HelpLine {
     Heading(&'static str),
-    Prose(String),
-    /// Keys, and a line of what they do.
+    /// Keys with their padding, and a line of what they do.
     Entry(String, String),
 }
 
+pub struct Help {
+    pub columns: Vec<Vec<HelpLine>>,
+    /// With the gap after it.
+    pub column_width: u16,
+}
+
+impl Help {
+    fn new(room: u16) -> Self {
+        let count = ((room + GAP) / NARROWEST_COLUMN).clamp(1, 4);
+        Self { columns: (0..count).map(|_| Vec::new()).collect(), column_width: (room + GAP) / count }
+    }
+
+    pub fn lines(&self) -> usize {
+        self.columns.iter().map(Vec::len).max().unwrap_or(0)
+    }
+
+    /// Under the shortest column, so that the first topics are all at the top.
+    fn add(&mut self, title: &'static str, entries: Vec<(String, &str)>) {
+        let Some(longest) = entries.iter().map(|(keys, _)| keys.chars().count()).max() else { return };
+        let indent = if longest == 0 { 0 } else { longest.max(KEY_WIDTH) + 2 };
+        let room = self.column_width.saturating_sub(GAP + indent as u16).max(12);
+        let Some(column) = self.columns.iter_mut().min_by_key(|column| column.len()) else { return };
+        column.extend((!column.is_empty()).then_some(HelpLine::Heading("")));
+        column.push(HelpLine::Heading(title));
+        for (mut keys, about) in entries {
+            let line = |line| HelpLine::Entry(format!("{:indent$}", std::mem::take(&mut keys)), line);
+            column.extend(wrapped(about, room).into_iter().map(line));
+        }
+    }
+}
+
 impl App {
-    pub fn help_lines(&self) -> Vec<HelpLine> {
-        use Context::*;
-        let width = self.size.width.min(HELP_WIDTH).saturating_sub(HELP_KEY_WIDTH + 5).max(20);
-        let mut lines = Vec::new();
-        let guidelines = &self.review.schema().guidelines;
-        if !guidelines.is_empty() {
-            lines.push(HelpLine::Heading("Guidelines"));
-            lines.extend(wrapped(guidelines, width + HELP_KEY_WIDTH).into_iter().map(HelpLine::Prose));
-            lines.push(HelpLine::Heading(""));
-        }
-        // The key bar says all there is to say of the small dialogs.
-        for topic in TOPICS
-            .iter()
-            .filter(|topic| !matches!(topic.context, Prompt | Note | Confirm | Help | Unsaved | Picker | Columns))
-        {
-            let commands =
-                topic.commands.iter().map(|command| match self.settings.keys.shown(topic.context, command) {
-                    keys if keys.is_empty() => (format!(":{}", command.name), command.about),
-                    keys => (keys[..keys.len().min(2)].join(" "), command.about),
-                });
-            let examples = QUERY_EXAMPLES.iter().filter(|_| topic.title == super::filter::FILTERING.title);
-            lines.push(HelpLine::Heading(topic.title));
-            for (mut keys, about) in commands.chain(examples.map(|(query, about)| (query.to_string(), *about))) {
-                lines.extend(
-                    wrapped(about, width).into_iter().map(|line| HelpLine::Entry(std::mem::take(&mut keys), line)),
-                );
+    pub fn help(&self) -> Help {
+        let mut help = Help::new(self.size.width.saturating_sub(FRAME));
+        let guidelines = self.review.schema().guidelines.as_str();
+        help.add("Guidelines", Vec::from_iter((!guidelines.is_empty()).then(|| (String::new(), guidelines))));
+        for topic in TOPICS.iter().filter(|topic| self.needs_help(topic.context)) {
+            let entry = |command: &Command| match self.settings.keys.shown(topic.context, command) {
+                keys if keys.is_empty() => (format!(":{}", command.name), command.about),
+                keys => (keys[..keys.len().min(2)].join(" "), command.about),
+            };
+            help.add(topic.title, topic.commands.iter().filter(|command| (command.applies)(self)).map(entry).collect());
+            if topic.title == super::filter::FILTERING.title {
+                help.add("Writing a filter", QUERY_EXAMPLES.map(|(query, about)| (query.into(), about)).into());
             }
-            lines.push(HelpLine::Heading(""));
         }
-        lines
+        help
+    }
+
+    fn needs_help(&self, context: Context) -> bool {
+        use Context::*;
+        match context {
+            // The key bar says all there is to say of the small dialogs.
+            Prompt | Note | Confirm | Help | Unsaved | Picker | Columns => false,
+            Dispute => dataset_has::team(self),
+            _ => true,
+        }
     }
 
     pub fn scroll_help(&mut self, by: isize) -> Result<()> {
-        let furthest = self.help_lines().len().saturating_sub(usize::from(self.size.height.saturating_sub(3)));
+        let furthest = self.help().lines().saturating_sub(self.size.height.saturating_sub(FRAME).into());
         if let Mode::Help { scroll } = &mut self.mode {
-            *scroll = scroll.saturating_add_signed(by).min(furthest);
+            *scroll = (*scroll).min(furthest).saturating_add_signed(by).min(furthest);
         }
         Ok(())
     }

@@ -7,22 +7,24 @@ use crate::tui::command::{Context, Topic, command};
 use crate::tui::dialog::Prompt;
 use crate::tui::editor::Editor;
 
-pub const RISK: Topic =
-    Topic {
-        title: "Risk scores",
-        context: Context::Browse,
-        commands: &[
-            command("flip-label", "l", "correct the label of the whole admission", flip_label)
-                .on_whole_view()
-                .bar_when(1, "flip label", has_scores),
-            command("most-wrong", "M", "sort the admissions by most confidently wrong", |app| {
-                require_scores(app).and_then(|()| super::stats::sort(app, "wrong".into()))
-            })
+pub const RISK: Topic = Topic {
+    title: "Risk scores",
+    context: Context::Browse,
+    commands: &[
+        command("flip-label", "l", "correct the label of the whole admission", flip_label)
+            .only_with(has_scores)
             .on_whole_view()
-            .bar_when(2, "most wrong", has_scores),
-            command("set-c", "", "set c: the higher it is, the more an admission's top chunk counts", set_scale),
-        ],
-    };
+            .bar_when(1, "flip label", has_scores),
+        command("most-wrong", "M", "sort the admissions by most confidently wrong", |app| {
+            require_scores(app).and_then(|()| super::stats::sort(app, "wrong".into()))
+        })
+        .only_with(has_scores)
+        .on_whole_view()
+        .bar_when(2, "most wrong", has_scores),
+        command("set-c", "", "set c: the higher it is, the more an admission's top chunk counts", set_scale)
+            .only_with(has_scores),
+    ],
+};
 
 pub fn has_scores(app: &App) -> bool {
     app.review.schema().risk.is_some()

@@ -1,5 +1,6 @@
 //! Following the evidence and the findings.
 
+use super::dataset_has;
 use super::heat;
 use crate::checks::Checker;
 use crate::error::{Error, Result};
@@ -14,17 +15,16 @@ pub const EVIDENCE: Topic = Topic {
         command("next-sentence", ".", "next sentence of the response, and the passage that supports it", |app| {
             step(app, 1)
         })
+        .only_with(dataset_has::source)
         .bar_when(7, "evidence", |app| app.page.as_ref().is_some_and(|page| page.triage.evidence.sentences.len() > 1)),
-        command("previous-sentence", ",", "previous sentence", |app| step(app, -1)),
+        command("previous-sentence", ",", "previous sentence", |app| step(app, -1)).only_with(dataset_has::source),
         command("findings", "!", "show only the items that a check has flagged", |app| app.apply_filter("check:any"))
             .bar(8, "findings"),
         command("twin", "T", "go to the item that this one repeats", go_to_twin)
             .bar_when(3, "twin", |app| app.page.as_ref().is_some_and(|page| page.triage.twin.is_some())),
-        command("heat", "H", "show per-token weights as heat on the text, or as numbers", heat::toggle).bar_when(
-            7,
-            "heat",
-            heat::is_offered,
-        ),
+        command("heat", "H", "show per-token weights as heat on the text, or as numbers", heat::toggle)
+            .only_with(heat::is_offered)
+            .bar_when(7, "heat", heat::is_offered),
     ],
 };
 

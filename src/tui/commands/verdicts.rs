@@ -1,5 +1,6 @@
 //! Deciding: one item, a selection or the whole view, and taking it back.
 
+use super::dataset_has;
 use crate::dataset::Row;
 use crate::error::{Error, Result};
 use crate::model::{Item, Span, Status};
@@ -26,6 +27,7 @@ pub const DECIDING: Topic = Topic {
         command("flag", "f", "flag as unsure, then move on", |app| decide(app, Status::Flagged))
             .bar_when(10, "flag", has_item),
         command("accept-note", "N", "accept the note's pending features, then move to the next note", accept_note)
+            .only_with(dataset_has::features)
             .bar_when(3, "accept note", |app| app.page.as_ref().is_some_and(|page| !page.features.is_empty())),
         command("reset", "x", "back to pending", |app| decide(app, Status::Pending)),
         command("select", "space", "select the item; a, r, f, x and t then act on the selection", select),

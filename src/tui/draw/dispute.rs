@@ -4,8 +4,8 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::{Margin, Rect};
 use ratatui::style::Style;
 
-use super::pane::ink_style;
 use super::pen::{Pen, clear, width};
+use super::styles::ink_style;
 use crate::text::layout::excerpt;
 use crate::text::phrase::{counted, number, unhyphenated};
 use crate::tui::dispute::{Dispute, Line, Sheet};
@@ -83,7 +83,7 @@ fn draw_head(dispute: &Dispute, position: usize, line: usize, theme: &Theme, pen
             let [key, names] = if is_selected { [theme.current_row.bold(); 2] } else { [theme.accent, theme.strong] };
             pen.put(&format!("{}{}", position + 1, if is_selected { "▸" } else { " " }), key)
                 .fit(&side.names.join(", "), names);
-            pen.put(&" ".repeat(pen.room().into()), names)
+            pen.fill(" ", names)
         }
         None => pen
             .put(if line == 1 { sign } else { " " }, style)
@@ -107,7 +107,7 @@ fn in_columns(sheet: &Sheet, row: Rect, theme: &Theme, buffer: &mut Buffer, draw
 /// `joints` says whether there are columns above it, and below.
 fn draw_rule(sheet: &Sheet, row: Rect, title: &str, joints: (bool, bool), theme: &Theme, buffer: &mut Buffer) {
     let joint = ["─", "┬", "┴", "┼"][usize::from(joints.0) * 2 + usize::from(joints.1)];
-    Pen::new(buffer, row).put(&"─".repeat(row.width.into()), theme.border);
+    Pen::new(buffer, row).fill("─", theme.border);
     for column in 1..sheet.shown.len() as u16 {
         Pen::new(buffer, row).skip(column * sheet.column_width).put(joint, theme.border);
     }

@@ -4,14 +4,12 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 
-use super::bottom::tone_style;
-use super::pane::ink_style;
 use super::pen::{Pen, width};
+use super::styles::{ink_style, tone_style};
 use crate::text::layout::excerpt;
 use crate::text::phrase::{counted, unhyphenated};
 use crate::tui::app::App;
-use crate::tui::footer::LONGEST_LABEL;
-use crate::tui::page::{Digit, Page, Standing};
+use crate::tui::page::{Digit, LONGEST_LABEL, Page, Standing};
 
 /// In a narrower pane the quote needs the room, and the rule explains the signs.
 const ROOM_FOR_NAMES: u16 = 76;
@@ -43,7 +41,7 @@ pub fn draw(app: &App, page: &Page, area: Rect, buffer: &mut Buffer) {
         let feature = excerpt(&unhyphenated(feature), pen.room().saturating_sub(2).into());
         pen.put(" ", theme.base).put(&feature, theme.strong).put(" ", theme.base);
     }
-    pen.put(&"─".repeat(pen.room().into()), theme.border);
+    pen.fill("─", theme.border);
 
     let mut rows = rows.map(|row| Rect { x: row.x + 2, width: row.width.saturating_sub(3), ..row });
     for (digits, row) in page.footer.legend.iter().zip(&mut rows) {

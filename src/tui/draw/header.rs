@@ -3,17 +3,21 @@
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Margin, Rect};
 
-use super::pen::Pen;
+use super::pen::{Pen, width};
 use crate::model::Status;
 use crate::review::Counts;
+use crate::text::layout::excerpt;
 use crate::text::phrase::number;
 use crate::tui::app::{App, Mode};
 use crate::tui::theme::Theme;
 
+const STATE_WIDTH: usize = " editing".len();
+
 pub fn draw(app: &App, area: Rect, buffer: &mut Buffer) {
     let theme = &app.settings.theme;
     let mut pen = Pen::new(buffer, area.inner(Margin::new(1, 0)));
-    let place = place(app);
+    let (name, place) = (app.review.dataset.table.input.name(), place(app));
+    let wanted = width(&name).saturating_add(width(&place));
     if !matches!(app.mode, Mode::Columns(_)) {
         let counts = app.review.counts();
         let (state, style) = match app.jobs.activity() {
@@ -23,28 +27,23 @@ pub fn draw(app: &App, area: Rect, buffer: &mut Buffer) {
             None if app.review.is_started() => ("saved".into(), theme.muted),
             None => (String::new(), theme.muted),
         };
-        pen.put_right(&format!("{state:>7}"), style)
-            .put_right(&format!("  {} left ", number(counts.pending)), theme.muted);
+        // The counts stay put as the state changes, unless the name needs that room.
+        let kept = if wanted <= area.width / 2 { STATE_WIDTH } else { 0 };
+        pen.put_right(&format!("{:>kept$}", format!(" {state}").trim_end()), style)
+            .put_right(&format!("  {} left", number(counts.pending)), theme.muted);
         for status in [Status::Flagged, Status::Rejected, Status::Accepted] {
             let (sign, style) = theme.status(status);
             if status != Status::Flagged || counts.flagged > 0 {
                 pen.put_right(&format!("  {} {sign}", number(counts.of(status))), style);
             }
         }
-        // The bar gives way to the place and the start of the file's name.
-        let spare = pen.room().saturating_sub(super::pen::width(&place) + 14);
-        draw_bar(
-            &mut pen,
-            counts,
-            [24, 12, 8].into_iter().find(|&cells| cells <= spare.min(area.width / 5)).map_or(0, usize::from),
-            theme,
-        );
+        // The bar says what the counts say, so it gives way to the name and the place.
+        let spare = pen.room().saturating_sub(wanted.saturating_add(2)).min(area.width / 5);
+        draw_bar(&mut pen, counts, [24, 12, 8].into_iter().find(|&cells| cells <= spare).map_or(0, usize::from), theme);
         pen.put_right(" ", theme.base);
     }
-    let name_room = pen.room().saturating_sub(super::pen::width(&place)).max(pen.room() / 3);
-    pen.put(&crate::text::layout::excerpt(&app.review.dataset.table.input.name(), name_room.into()), theme.strong)
-        .skip(1)
-        .fit(place.trim_start(), theme.muted);
+    let name_room = pen.room().saturating_sub(width(&place)).max(pen.room() / 3);
+    pen.put(&excerpt(&name, name_room.into()), theme.strong).skip(1).fit(place.trim_start(), theme.muted);
 }
 
 fn draw_bar(pen: &mut Pen, counts: Counts, cells: usize, theme: &Theme) {
@@ -73,7 +72,7 @@ fn place(app: &App) -> String {
         _ => {}
     }
     if app.view.is_filtered() {
-        parts.insert(0, crate::text::layout::excerpt(&app.view.query.source, usize::from(app.size.width / 5)));
+        parts.insert(0, excerpt(&app.view.query.source, usize::from(app.size.width / 5)));
     }
     parts.splice(..0, app.review.share().map(|share| share.to_string()));
     parts.extend(app.sorted_by.as_ref().map(|order| format!("by {order}")));

@@ -8,9 +8,6 @@ use crate::tui::page::Page;
 use crate::tui::pane::{Block, Pane};
 use crate::tui::theme::Theme;
 
-/// The legend leaves this much of the title line to the pane's name.
-const ROOM_FOR_TITLE: u16 = 10;
-
 /// The look of a cell that is `marked` in this way. A mark keeps its colours, and slants where it is hot.
 pub fn under(marked: Style, block: &Block, cell: &ByteRange, theme: &Theme) -> Style {
     let started = &block.heat[..block.heat.partition_point(|(bytes, _)| bytes.start < cell.end)];
@@ -28,12 +25,13 @@ pub fn legend(page: &Page, pane: &Pane, theme: &Theme, pen: &mut Pen) {
     let gap = heat.steps[1] - heat.steps[0];
     let decimals = if gap > 0.0 { (1.0 - gap.log10().ceil()).clamp(2.0, 6.0) as usize } else { 2 };
     let steps = heat.steps.map(|step| format!(">{step:.decimals$}"));
-    let needed = ROOM_FOR_TITLE + width(&steps.join(" ")) + 3;
-    let name = [heat.column.as_str(), "heat"].into_iter().find(|name| needed.saturating_add(width(name)) <= pen.room());
+    let needed = width(&steps.join(" ")) + 1;
+    let names = [format!("  {}", heat.column), "  heat".into(), String::new()];
+    let name = names.into_iter().find(|name| needed.saturating_add(width(name)) <= pen.room());
     if let Some(name) = name.filter(|_| pane.blocks.iter().any(shows)) {
         for (step, style) in steps.iter().zip(theme.heat()).rev() {
             pen.put_right(step, style).put_right(" ", Style::new());
         }
-        pen.put_right(&format!("  {name}"), theme.muted);
+        pen.put_right(&name, theme.muted);
     }
 }

@@ -4,8 +4,9 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 
+use super::more;
 use super::pen::{Pen, width};
-use super::popups::frame;
+use super::popups::{draw_more, frame};
 use crate::text::phrase::number;
 use crate::tui::app::App;
 use crate::tui::commands::Hits;
@@ -14,10 +15,10 @@ pub fn draw(app: &App, found: &Hits, screen: Rect, buffer: &mut Buffer) {
     let theme = &app.settings.theme;
     let ticked = found.lines.iter().filter(|hit| hit.ticked).count();
     let title = format!("{}: {} of {} ticked", found.title, number(ticked), number(found.lines.len()));
-    let inside = frame(&title, (150, found.lines.len().min(999) as u16 + 2), screen, theme, buffer);
+    let inside = frame(&title, (screen.width, found.lines.len().min(999) as u16 + 2), screen, theme, buffer);
     let height = usize::from(inside.height);
     let first = found.selected.saturating_sub(height / 2).min(found.lines.len().saturating_sub(height));
-    let digits = app.review.index.len().max(1).ilog10() as usize + 1;
+    let digits = app.number_width();
     let colour_of = |label| theme.label(app.page.as_ref().map_or(0, |page| page.colour_of(label)));
     let colour = found.label.as_deref().map_or(theme.removed, colour_of);
     // A change may be in the spacing alone, so that is shown as it is.
@@ -39,11 +40,11 @@ pub fn draw(app: &App, found: &Hits, screen: Rect, buffer: &mut Buffer) {
             if hit.ticked { "x" } else { " " },
             hit.row + 1
         );
-        pen.put(&tick, if position == found.selected { theme.current_row } else { theme.muted })
+        pen.put(&tick, if position == found.selected { theme.current_row } else { context })
             .put(sign, sign_style)
             .skip(1);
         if let Some(remark) = hit.remark {
-            pen.put_right(remark, theme.flagged);
+            pen.put_right(&format!("  {remark}"), theme.flagged);
         }
         let left = inside.width.saturating_sub(width(&tick) + 2 + widest) / 2;
         pen.put_ending(&hit.excerpt.before, left, context);
@@ -59,4 +60,5 @@ pub fn draw(app: &App, found: &Hits, screen: Rect, buffer: &mut Buffer) {
         };
         pen.put(&hit.excerpt.after, context);
     }
+    draw_more(more(first, height, found.lines.len()), inside, theme, buffer);
 }

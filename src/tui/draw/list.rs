@@ -5,6 +5,7 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 
 use super::pen::Pen;
+use crate::dataset::Row;
 use crate::model::{Item, Status};
 use crate::text::phrase::{heading, unhyphenated};
 use crate::tui::app::App;
@@ -30,7 +31,7 @@ pub fn draw(app: &App, page: &Page, area: Rect, buffer: &mut Buffer) {
             pen.put_right(&format!(" {found} of {all} found, {}% ", (found * 100 + all / 2) / all), theme.muted);
         }
     }
-    let digits = app.review.index.len().max(1).ilog10() as usize + 1;
+    let digits = app.number_width();
     for (position, (line, &row)) in lines.zip(&app.list.rows).enumerate() {
         let is_current = row == page.row;
         if is_current {
@@ -52,8 +53,10 @@ pub fn draw(app: &App, page: &Page, area: Rect, buffer: &mut Buffer) {
         let text_style = own(if is_quiet { theme.muted } else { Style::new() });
         let mut pen = Pen::new(buffer, line);
         pen.put(pointer, own(theme.accent)).put(sign, own(sign_style));
-        pen.put(if app.shows_dispute(row) { DISPUTE_SIGN } else { " " }, own(theme.flagged))
-            .put_right(" ", Style::new());
+        pen.put(if app.shows_dispute(row) { DISPUTE_SIGN } else { " " }, own(theme.flagged));
+        if usize::from(pen.room()) > digits + 1 {
+            pen.put_right(" ", Style::new());
+        }
         match page.features.iter().find(|(other, _)| *other == row) {
             Some((_, item)) => {
                 let wording = unhyphenated(item.own_label.as_deref().unwrap_or(item.title()));
@@ -64,23 +67,21 @@ pub fn draw(app: &App, page: &Page, area: Rect, buffer: &mut Buffer) {
             }
             None if has_scores => super::risk::draw_listed(app, position, &mut pen, area, own),
             None => {
-                let has_offer = app.review.waiting_candidate(row).is_some();
-                let is_altered = app.review.answers(row).is_some_and(|answers| answers.changes_row());
-                pen.put(&format!("{:>digits$}", row + 1), own(theme.muted)).put(
-                    if has_offer {
-                        "~"
-                    } else if is_altered {
-                        "*"
-                    } else {
-                        " "
-                    },
-                    own(theme.flagged),
-                );
+                pen.put(&format!("{:>digits$}", row + 1), own(theme.muted));
+                pen.put(change_sign(app, row), own(theme.flagged));
                 if pen.room() > 4 {
                     pen.fit(app.list.titles.get(&row).map_or("", String::as_str), text_style);
                 }
             }
         }
+    }
+}
+
+fn change_sign(app: &App, row: Row) -> &'static str {
+    match app.review.answers(row) {
+        _ if app.review.waiting_candidate(row).is_some() => "~",
+        Some(answers) if answers.changes_row() => "*",
+        _ => " ",
     }
 }
 

@@ -6,14 +6,20 @@ mod dispute;
 mod footer;
 mod header;
 mod heat;
+mod help;
 mod hints;
 mod hits;
+mod key_bar;
 mod list;
+mod message;
 mod pane;
 mod pen;
+mod picker;
 mod popups;
 mod risk;
 mod stats;
+mod styles;
+mod title;
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Margin, Position, Rect};
@@ -45,8 +51,19 @@ pub fn draw(app: &App, buffer: &mut Buffer) -> Option<Position> {
         }
         (_, None) => draw_nothing(app, regions.middle(), buffer),
     }
-    cursor = bottom::draw(app, &regions, buffer).or(cursor);
+    key_bar::draw(app, regions.key_bar.inner(Margin::new(1, 0)), buffer);
+    cursor = bottom::draw(app, regions.message.inner(Margin::new(1, 0)), buffer).or(cursor);
     popups::draw(app, buffer).or(cursor).filter(|&position| buffer.area.contains(position))
+}
+
+/// Says on which side of the `shown` lines from `first` on there are more.
+fn more(first: usize, shown: usize, lines: usize) -> Option<&'static str> {
+    match (first > 0, first + shown < lines) {
+        (true, true) => Some("more ↕"),
+        (true, false) => Some("more ↑"),
+        (false, true) => Some("more ↓"),
+        (false, false) => None,
+    }
 }
 
 /// Says why there is no item, and what to do next.

@@ -1,81 +1,44 @@
-//! A pane: its title, its texts with their marks, and its scroll bar.
+//! A pane: its texts with their marks, and its scroll bar.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
 use ratatui::style::Style;
 
 use super::pen::Pen;
-use super::{footer, heat};
-use crate::model::Role;
+use super::styles::{ink_style, style_of};
+use super::{footer, heat, title};
 use crate::text::ByteRange;
+use crate::text::layout::excerpt;
 use crate::text::motion::next_grapheme;
-use crate::text::phrase::number;
 use crate::tui::app::{App, Mode};
-use crate::tui::page::{Page, title};
+use crate::tui::page::Page;
 use crate::tui::pane::{Block, Ink, Pane, Slot};
 use crate::tui::theme::Theme;
+
+/// In a narrower margin no label could be read.
+const NARROWEST_MARGIN: u16 = 8;
 
 pub fn draw(app: &App, page: &Page, pane: &Pane, buffer: &mut Buffer) -> Option<Position> {
     let theme = &app.settings.theme;
     for row in pane.area.rows().filter(|_| pane.area.x > 0) {
         Pen::new(buffer, row).put("│", theme.border);
     }
-    draw_title(app, page, pane, buffer);
+    title::draw(app, page, pane, buffer);
+    let has_several_texts = page.blocks().filter(|(_, block)| block.text.is_some()).count() > 1;
     let mut cursor = None;
     for block in &pane.blocks {
         let is_focused = block.text == Some(page.focus);
         let (overlays, typing_at) = if is_focused { overlays(app, block) } else { Default::default() };
-        draw_block(
-            app,
-            pane,
-            block,
-            is_focused && page.blocks().filter(|(_, block)| block.text.is_some()).count() > 1,
-            &overlays,
-            buffer,
-        );
+        draw_block(app, pane, block, is_focused && has_several_texts, &overlays, buffer);
         cursor = typing_at.and_then(|at| pane.position(block, at)).or(cursor);
     }
-    draw_scroll_bar(pane.text_area, pane.area.right(), pane.scroll, pane.lines(), theme, buffer);
+    if !page.has_neighbour(pane) {
+        draw_scroll_bar(pane.text_area, pane.area.right(), pane.scroll, pane.lines(), theme, buffer);
+    }
     if pane.slot == Slot::Main {
         footer::draw(app, page, Rect { y: pane.text_area.bottom(), height: page.footer.height, ..pane.area }, buffer);
     }
     cursor
-}
-
-fn draw_title(app: &App, page: &Page, pane: &Pane, buffer: &mut Buffer) {
-    let (theme, schema, item) = (&app.settings.theme, app.review.schema(), &page.item);
-    let mut pen = Pen::new(buffer, Rect { width: pane.area.width.saturating_sub(1), ..pane.area });
-    pen.skip(2);
-    let untitled = pane.blocks.first().filter(|block| block.heading.is_none()).and_then(|block| block.text);
-    let mut state = vec![format!("#{}", number(page.row as usize + 1)), item.verdict.status.name().to_owned()];
-    state[1] += if item.verdict.bulk { " in bulk" } else { "" };
-    state.extend(
-        item.class
-            .as_deref()
-            .filter(|_| item.compared.is_none() && schema.risk.is_none())
-            .map(|class| crate::text::layout::excerpt(class, 24)),
-    );
-    state.extend(item.is_edited().then(|| if page.shows_diff { "changes" } else { "edited" }.to_owned()));
-    let (state, style) = (state.join(" · "), theme.status(item.verdict.status).1);
-    match untitled {
-        _ if pane.slot != Slot::Main => {}
-        Some(_) => _ = pen.put_right(&format!("  {state}"), style),
-        None => _ = pen.put(&state, style),
-    }
-    heat::legend(page, pane, theme, &mut pen);
-    if let Some(position) = untitled {
-        let text = &item.texts[position];
-        let name = page
-            .group_name(schema)
-            .filter(|_| text.role == Role::Text)
-            .map_or(String::new(), |name| format!(" {name}"));
-        pen.put(&(title(text, schema) + &name), if position == page.focus { theme.accent } else { theme.strong });
-    }
-    let caption =
-        schema.caption.as_ref().and_then(|column| item.text(column)).filter(|caption| !caption.text.is_empty());
-    if let Some(caption) = caption.filter(|_| pane.slot == Slot::Source || page.panes.len() == 1) {
-        pen.put(" · ", theme.muted).fit(&caption.text, theme.muted);
-    }
 }
 
 /// The selection and cursor in the focused text, and where the terminal's own cursor goes.
@@ -146,46 +109,11 @@ fn draw_block(
         if block.content.is_empty() && !matches!(app.mode, Mode::Edit(_)) {
             pen.put("(empty)", theme.muted);
         }
-        if app.review.schema().asks_spans {
-            let left = area.right() + 2;
-            draw_margin(
-                block,
-                bytes,
-                theme,
-                Pen::new(buffer, Rect { x: left, width: pane.area.right().saturating_sub(left + 1), ..area }),
-            );
+        let left = area.right() + 2;
+        let margin = Rect { x: left, width: pane.area.right().saturating_sub(left + 1), ..area };
+        if margin.width >= NARROWEST_MARGIN {
+            draw_margin(block, bytes, theme, Pen::new(buffer, margin));
         }
-    }
-}
-
-/// The look of a cell under these marks.
-fn style_of<'m>(marks: impl Iterator<Item = &'m (ByteRange, Ink)> + Clone, theme: &Theme) -> Style {
-    let is_span = |(_, ink): &&(ByteRange, Ink)| ink.is_current().is_some();
-    // What Enter would confirm shows whole, whatever lies under it.
-    if marks.clone().any(|(_, ink)| matches!(ink, Ink::Suggestion { is_current: true })) {
-        return theme.current_suggestion;
-    }
-    let spans = marks.clone().filter(is_span).count();
-    let shown = marks.clone().filter(|(_, ink)| spans == 0 || ink.is_current().is_some());
-    let style = shown.fold(Style::new(), |style, (_, ink)| style.patch(ink_style(*ink, theme)));
-    if spans > 1 { style.patch(theme.overlap) } else { style }
-}
-
-pub fn ink_style(ink: Ink, theme: &Theme) -> Style {
-    match ink {
-        Ink::Span { colour, is_current: true } => theme.label(colour).patch(theme.current_span),
-        Ink::Span { colour, .. } => theme.label(colour),
-        Ink::Suggestion { is_current: true } => theme.current_suggestion,
-        Ink::Suggestion { .. } | Ink::OtherSuggestion => theme.suggestion,
-        Ink::Missed { is_current: true } => theme.missed.patch(theme.current_span),
-        Ink::Missed { .. } => theme.missed,
-        Ink::OtherSpan => theme.other_span,
-        Ink::Hit => theme.hit,
-        Ink::Passage => theme.passage,
-        Ink::Unsupported => theme.unsupported,
-        Ink::Finding => theme.finding,
-        Ink::Added => theme.added,
-        Ink::Removed => theme.removed,
     }
 }
 
@@ -206,7 +134,7 @@ fn draw_margin(block: &Block, row: &ByteRange, theme: &Theme, mut pen: Pen) {
         let ink = run.iter().map(|(.., ink)| *ink).find(|ink| ink.is_current() == Some(true)).unwrap_or(run[0].2);
         let style = if ink.is_current().is_none() { theme.muted } else { ink_style(ink, theme) };
         if pen.room() >= 3 {
-            pen.put(&crate::text::layout::excerpt(run[0].1, room), style).put(&count, theme.muted).skip(1);
+            pen.put(&excerpt(run[0].1, room), style).put(&count, theme.muted).skip(1);
         }
     }
 }

@@ -60,6 +60,11 @@ impl<'b> Pen<'b> {
         self
     }
 
+    /// All the room that is left.
+    pub fn fill(&mut self, glyph: &str, style: Style) -> &mut Self {
+        self.put(&glyph.repeat(self.room().into()), style)
+    }
+
     /// With `…` if it does not fit.
     pub fn fit(&mut self, text: &str, style: Style) -> &mut Self {
         self.put(&excerpt(text, self.room().into()), style)

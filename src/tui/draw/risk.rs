@@ -81,9 +81,7 @@ pub fn draw_banner(app: &App, row: Row, area: Rect, buffer: &mut Buffer) {
     for line in [title, risk, chunk].into_iter().filter(|_| area.x > 0) {
         Pen::new(buffer, line).put("│", theme.border);
     }
-    Pen::new(buffer, rule)
-        .put(if area.x > 0 { "├" } else { "─" }, theme.border)
-        .put(&"─".repeat(area.width.into()), theme.border);
+    Pen::new(buffer, rule).put(if area.x > 0 { "├" } else { "─" }, theme.border).fill("─", theme.border);
     let Some((name, admission, position)) = admission_of(app, row) else { return };
     let inside = |line: Rect| Rect { x: line.x + 2, width: line.width.saturating_sub(3), ..line };
 

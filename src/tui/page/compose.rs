@@ -2,6 +2,7 @@
 
 use ratatui::layout::Rect;
 
+use super::footer::Footer;
 use super::{Page, Standing};
 use crate::model::{Item, Role, Schema, Text};
 use crate::query::Query;
@@ -11,7 +12,6 @@ use crate::text::layout::Layout;
 use crate::text::phrase::{heading, unhyphenated};
 use crate::tui::app::Mode;
 use crate::tui::commands::Stream;
-use crate::tui::footer::Footer;
 use crate::tui::pane::{Block, Ink, Pane, Slot};
 
 /// Longer lines are tiring to read.
@@ -45,7 +45,7 @@ impl Page {
             // Labels stand in the margin. A feature's is a phrase, and needs more room.
             let margin = match inner {
                 96.. if !self.features.is_empty() => inner * 3 / 8,
-                64.. if schema.asks_spans && self.features.is_empty() => (inner / 5).min(32),
+                64.. if is_for_marking(schema) && self.features.is_empty() => (inner / 5).min(32),
                 _ => 0,
             };
             let height = area.height.saturating_sub(1 + if is_aside { 0 } else { self.footer.height });
@@ -194,12 +194,18 @@ impl Page {
             .texts
             .iter()
             .filter(is_detail)
-            .filter(|text| !is_caption(text) && !self.is_shown_as_heat(text))
+            .filter(|text| text.name != self.focused().name && !is_caption(text) && !self.is_shown_as_heat(text))
             .map(|text| format!("{}\u{a0}{}", text.name, text.text));
         let details: Vec<String> = self.item.id.iter().map(|id| format!("id\u{a0}{id}")).chain(details).collect();
         (!details.is_empty() && self.features.is_empty())
             .then(|| Block { content: details.join(" · "), ..Block::default() })
     }
+}
+
+/// Whether spans are asked for, or are all that there is to add to a plain text.
+pub fn is_for_marking(schema: &Schema) -> bool {
+    let is_plain = schema.fields.iter().all(|field| matches!(field.role, Role::Text | Role::Meta));
+    schema.asks_spans || (is_plain && schema.main_role() == Role::Text && schema.class.is_none())
 }
 
 fn has_own_block(item: &Item, text: &Text, schema: &Schema) -> bool {

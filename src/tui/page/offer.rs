@@ -9,12 +9,11 @@ use crate::tui::pane::Block;
 impl Page {
     /// The blocks, and which text they follow.
     pub(super) fn offer(&self, review: &Snapshot, stream: Option<&Stream>) -> Option<(usize, Vec<Block>)> {
-        let position_of = |name: &str| self.item.texts.iter().position(|text| &*text.name == name);
         if let Some(stream) = stream {
             let content = format!("{}▍", stream.text.trim_start());
             let block =
                 Block { heading: Some("Candidate · arriving".into()), content, is_offer: true, ..Block::default() };
-            return Some((position_of(stream.names.last()?)?, vec![block]));
+            return Some((self.position_of(stream.names.last()?)?, vec![block]));
         }
         let (all, shown) = (review.candidates(self.row), self.candidate?);
         let (candidate, fate) = all.get(shown)?;
@@ -37,21 +36,6 @@ impl Page {
                 Some(format!("{}{what}{number} · {state}", if candidate.texts.len() > 1 { "New " } else { "" }));
             Some(Block { is_offer: true, ..block })
         });
-        Some((position_of(&candidate.texts.last()?.0)?, blocks.collect()))
-    }
-
-    /// Shows as much of the offer as fits, from its heading on, whenever it is new or has grown.
-    pub(super) fn reveal_offer(&mut self) {
-        let Some(pane) = self.panes.last_mut() else { return };
-        let offers = || pane.blocks.iter().filter(|block| block.is_offer);
-        let extent = offers()
-            .next()
-            .zip(offers().next_back())
-            .map(|(first, last)| (self.candidate, first.top - 1, last.bottom() - 1));
-        if let Some((_, top, bottom)) = extent.filter(|_| extent != self.revealed_offer) {
-            pane.reveal(bottom, 0);
-            pane.reveal(top, 0);
-        }
-        self.revealed_offer = extent;
+        Some((self.position_of(&candidate.texts.last()?.0)?, blocks.collect()))
     }
 }

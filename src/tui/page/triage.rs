@@ -8,7 +8,7 @@ use crate::model::{Finding, Item, Role, Text};
 use crate::review::Snapshot;
 use crate::text::ByteRange;
 use crate::text::phrase::number;
-use crate::tui::pane::{Block, Ink, Slot};
+use crate::tui::pane::{Block, Ink};
 
 #[derive(Default)]
 pub struct Triage {
@@ -80,17 +80,5 @@ impl Page {
             ..Block::diff(&other.text, &text.text)
         };
         differing.map(block).collect()
-    }
-
-    /// Puts the current sentence's passage in sight, near the top if that takes scrolling.
-    pub fn reveal_passage(&mut self) {
-        let Some((name, bytes)) = self.triage.current().and_then(|sentence| sentence.passage.clone()) else { return };
-        let Some(text) = self.item.texts.iter().position(|text| text.name == name) else { return };
-        let Some(pane) = self.pane_of(text).filter(|pane| pane.slot == Slot::Source) else { return };
-        let Some(block) = pane.block(text) else { return };
-        let [first, last] = [bytes.start, bytes.end.saturating_sub(1)].map(|at| block.top + block.layout.row_of(at));
-        if !pane.shows(first) || !pane.shows(last) {
-            pane.scroll = first.saturating_sub(pane.height() / 5).min(pane.lines().saturating_sub(pane.height()));
-        }
     }
 }

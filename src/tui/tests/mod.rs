@@ -5,6 +5,7 @@ mod driver;
 mod heat;
 mod hints;
 mod labels;
+mod looks;
 mod marking;
 mod random;
 mod reviewing;

@@ -6,10 +6,10 @@ use std::ops::Range;
 use ratatui::layout::Rect;
 use unicode_width::UnicodeWidthStr;
 
-use super::app::Tone;
-use super::page::{Digit, Page};
-use super::screen::wrapped;
+use super::{Digit, Page};
 use crate::model::{Check, Schema};
+use crate::tui::app::Tone;
+use crate::tui::screen::wrapped;
 
 pub const LONGEST_LABEL: usize = 24;
 
