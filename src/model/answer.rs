@@ -64,11 +64,12 @@ impl Answers {
         self.rewrites.get(name).cloned().unwrap_or_default()
     }
 
-    /// What it makes of the row, whoever marked each span and however.
+    /// What it makes of the row, whoever marked each span and however. Settlements store a hash of this.
     pub fn content(&self) -> impl PartialEq + Serialize {
         let [added, removed] =
             [&self.added_spans, &self.removed_spans].map(|spans| BTreeSet::from_iter(spans.iter().map(mark)));
-        (&self.rewrites, self.class.as_deref().map(plain_number), &added - &removed, &removed - &added)
+        let texts = BTreeMap::from_iter(self.rewrites.iter().map(|(name, one)| (name, (&one.text, one.removed))));
+        (texts, self.class.as_deref().map(plain_number), &added - &removed, &removed - &added)
     }
 
     /// Turns an item as the file has it into the item as answered.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use roaring::RoaringBitmap;
 use serde::{Deserialize, Serialize};
 
-use super::{Candidate, Clock, Edition, Fate, Identifier, Prediction, Settlement, Span, Status};
+use super::{Candidate, Clock, Edition, Fate, Identifier, Prediction, Rewrite, Settlement, Span, Status};
 
 /// An item's number within one review. It follows the item's content, not its row.
 pub type RecordId = u32;
@@ -26,13 +26,6 @@ impl Verdict {
     pub fn given() -> impl Iterator<Item = Self> {
         Status::ALL.into_iter().skip(1).flat_map(|status| [true, false].map(|bulk| Self::new(status, bulk)))
     }
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Rewrite {
-    /// `None` leaves the file's text.
-    pub text: Option<String>,
-    pub removed: bool,
 }
 
 /// A random sample of some items, and the others that it speaks for.

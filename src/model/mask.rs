@@ -64,7 +64,7 @@ impl Redactions {
         item.id.iter_mut().for_each(|id| mask(id, Placeholder::Numbered));
     }
 
-    fn edits(&self, text: &str, placeholder: Placeholder) -> Edits {
+    pub(super) fn edits(&self, text: &str, placeholder: Placeholder) -> Edits {
         let is_json =
             !self.is_empty() && text.starts_with(['[', '{']) && serde_json::from_str::<IgnoredAny>(text).is_ok();
         if !is_json {

@@ -53,6 +53,9 @@ pub enum Placeholder {
 pub struct Redactions {
     /// By [`spelling`], each with its number.
     known: BTreeMap<String, (IdentifierKind, usize)>,
+    highest: usize,
+    /// Those that a second reviewer added too, and how often, so that one undo does not bring them back.
+    repeats: BTreeMap<String, usize>,
 }
 
 impl Redactions {
@@ -62,8 +65,21 @@ impl Redactions {
 
     /// Whether it is new.
     pub fn add(&mut self, identifier: &Identifier) -> bool {
-        let (key, next) = (spelling(&identifier.text), self.known.len() + 1);
-        !key.is_empty() && self.known.entry(key).or_insert((identifier.kind, next)).1 == next
+        let key = spelling(&identifier.text);
+        let is_new = !key.is_empty() && !self.known.contains_key(&key);
+        if is_new {
+            self.highest += 1;
+            self.known.insert(key, (identifier.kind, self.highest));
+        }
+        is_new
+    }
+
+    /// Adds it, so that it takes one more [`Redactions::remove`] to go.
+    pub(super) fn hold(&mut self, identifier: &Identifier) {
+        if !self.add(identifier) {
+            let key = spelling(&identifier.text);
+            *self.repeats.entry(key).or_default() += 1;
+        }
     }
 
     /// In the order that they were added.
@@ -74,7 +90,12 @@ impl Redactions {
     }
 
     pub fn remove(&mut self, identifier: &Identifier) {
-        self.known.remove(&spelling(&identifier.text));
+        let key = spelling(&identifier.text);
+        if let Some(count) = self.repeats.remove(&key) {
+            self.repeats.extend((count > 1).then_some((key, count - 1)));
+        } else if self.known.remove(&key).is_some_and(|(_, number)| number == self.highest) {
+            self.highest = self.known.values().map(|&(_, number)| number).max().unwrap_or(0);
+        }
     }
 
     /// Where the text holds a redacted identifier, in order, and what is to stand there.

@@ -4,13 +4,12 @@
 //! agree, in whatever order and however often they heard them.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use foldhash::HashSet;
 use roaring::RoaringBitmap;
 use serde::{Deserialize, Serialize};
 
-use super::{Answer, Answers, Change, Item, Placeholder, RecordId, Redactions, Role, Settlement, State, Text, Verdict};
+use super::{Answers, Change, RecordId, State, Verdict};
 use crate::hash;
 
 /// The last operation of each sitting that the answers include. If neither of two clocks includes the other,
@@ -53,7 +52,7 @@ impl Edition {
     }
 }
 
-/// Items are named by key. It holds no text of the file's but what was edited.
+/// Items are named by key. The answers are [portable](Answers::portable), so it holds none of the file's text.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Sheet {
     pub edition: Edition,
@@ -69,7 +68,7 @@ impl Sheet {
     pub fn of(edition: Edition, state: &State, keys: &[u64]) -> Self {
         let key = |id: RecordId| keys.get(id as usize).copied();
         let keys_of = |ids: &RoaringBitmap| Vec::from_iter(ids.iter().filter_map(key));
-        let portable = |(id, answers)| Some((key(id)?, portable(answers, &Redactions::default())));
+        let portable = |(id, answers)| Some((key(id)?, Answers::portable(answers)));
         let mut answers = Vec::from_iter(state.all_answers().filter_map(portable));
         answers.sort_by_key(|(key, _)| *key);
         Self {
@@ -92,7 +91,7 @@ impl Sheet {
     }
 
     /// Without the items that `id_of` does not know.
-    pub fn to_state(&self, id_of: impl Fn(u64) -> Option<RecordId>) -> State {
+    pub fn verdicts_and_tags(&self, id_of: impl Fn(u64) -> Option<RecordId>) -> State {
         let ids = |keys: &[u64]| RoaringBitmap::from_iter(keys.iter().filter_map(|&key| id_of(key)));
         let mut state = State::default();
         for (to, keys) in &self.verdicts {
@@ -101,43 +100,6 @@ impl Sheet {
         for (tag, keys) in &self.tags {
             state.apply(&Change::Tag { ids: ids(keys), tag: tag.clone(), added: true });
         }
-        for (key, answers) in &self.answers {
-            id_of(*key).into_iter().for_each(|id| state.set_answers(id, answers.clone()));
-        }
         state
     }
-
-    /// The sheet as it may leave the machine.
-    pub fn redacted(mut self, redactions: &Redactions) -> Self {
-        self.tags.iter_mut().for_each(|(tag, _)| *tag = redactions.apply(tag, Placeholder::Plain).into_owned());
-        self.answers.iter_mut().for_each(|(_, answers)| *answers = portable(answers, redactions));
-        self
-    }
-}
-
-/// With redactions applied to what the reviewer wrote, and without the text that the spans cover.
-pub fn portable(answers: &Answers, redactions: &Redactions) -> Answers {
-    let mut answers = answers.clone();
-    if !redactions.is_empty() {
-        let written = answers.rewrites.iter().filter_map(|(name, rewrite)| Some((name.clone(), rewrite.text.clone()?)));
-        let mut item =
-            Item { texts: written.map(|(name, text)| Text::new(name, Role::Text, text)).collect(), ..Item::default() };
-        Answers { rewrites: BTreeMap::new(), ..answers.clone() }.lay_over(Verdict::default(), &mut item);
-        redactions.mask(&mut item, |_| false);
-        item.texts.into_iter().for_each(|text| answers.rewrites.entry(text.name).or_default().text = Some(text.text));
-        (answers.added_spans, answers.comment) = (item.spans, item.comment);
-        let labels = answers.added_spans.iter_mut().chain(&mut answers.removed_spans).map(|span| &mut span.label);
-        labels
-            .chain(&mut answers.class)
-            .for_each(|name| *name = redactions.apply(name, Placeholder::Plain).into_owned());
-    }
-    answers.added_spans.iter_mut().chain(&mut answers.removed_spans).for_each(|span| span.quote.clear());
-    answers.added_spans.sort();
-    answers.removed_spans.sort();
-    answers.settlement = answers.settlement.map(|settlement| {
-        let Answer { verdict, answers } = &settlement.independent;
-        let independent = Answer { verdict: *verdict, answers: portable(answers, redactions).into() };
-        Arc::new(Settlement { settled: settlement.settled.clone(), independent })
-    });
-    answers
 }

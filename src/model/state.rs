@@ -115,9 +115,7 @@ impl State {
             Change::Sheet { edition, added: true } => self.sheets.push(edition.clone()),
             Change::Sheet { edition, .. } => self.sheets.retain(|other| other != edition),
             Change::Audit { to, .. } => self.audit.clone_from(to),
-            Change::Redact { identifiers, added: true } => {
-                identifiers.iter().for_each(|one| _ = self.redactions.add(one))
-            }
+            Change::Redact { identifiers, added: true } => identifiers.iter().for_each(|one| self.redactions.hold(one)),
             Change::Redact { identifiers, .. } => identifiers.iter().for_each(|one| self.redactions.remove(one)),
             Change::Labels { to, .. } => self.labels.clone_from(to),
             Change::Class { id, to, .. } => self.answer(*id, |answers| answers.class.clone_from(to)),
@@ -184,6 +182,15 @@ impl State {
                 Change::Verdict { ids, from, to }
             })
             .collect()
+    }
+
+    /// For each item written by hand, the key of the file's row whose source it shares.
+    pub fn sources_of_added(&self) -> BTreeMap<u64, Option<u64>> {
+        let mut sources = BTreeMap::new();
+        for added in &self.added {
+            sources.insert(added.key, added.beside.and_then(|key| sources.get(&key).copied().unwrap_or(Some(key))));
+        }
+        sources
     }
 
     pub fn tags(&self) -> &BTreeMap<String, RoaringBitmap> {

@@ -3,7 +3,7 @@
 use super::Snapshot;
 use crate::dataset::Row;
 use crate::error::Result;
-use crate::model::{Change, Item, Rewrite};
+use crate::model::{Change, Item};
 use crate::progress::Progress;
 
 impl Snapshot {
@@ -24,7 +24,7 @@ impl Snapshot {
                 if old.unreadable.is_none() {
                     edit(raw.row, &mut new).map_err(|error| error.at(format!("item {}", raw.row + 1)))?;
                 }
-                let changes = self.changes_between(raw.row, &old, &new);
+                let changes = self.changes_between(raw.row, &old, &new)?;
                 changed.extend((!changes.is_empty()).then_some((raw.row, changes)));
                 Ok(())
             })?;
@@ -38,13 +38,10 @@ impl Snapshot {
         Ok(all)
     }
 
-    fn changes_between(&self, row: Row, old: &Item, new: &Item) -> Vec<Change> {
+    fn changes_between(&self, row: Row, old: &Item, new: &Item) -> Result<Vec<Change>> {
         let edited = std::iter::zip(&old.texts, &new.texts).filter(|(old, new)| old.text != new.text);
-        let rewrites = edited.map(|(old, new)| {
-            let text = Some(new.text.clone()).filter(|new| new != old.as_in_file());
-            self.rewrite_change(row, &old.name, |from| Rewrite { text, ..from })
-        });
+        let rewrites = edited.map(|(old, new)| self.rewrite_change(row, old, &new.text, old.removed));
         let spans = (old.spans != new.spans).then(|| self.span_change(row, old, |_| true, &new.spans));
-        rewrites.chain(spans.flatten()).collect()
+        rewrites.chain(spans.flatten().map(Ok)).collect()
     }
 }

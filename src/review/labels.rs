@@ -21,7 +21,10 @@ pub struct Renaming {
 impl Snapshot {
     /// In the order of their digit keys, which new labels never disturb.
     pub fn labels(&self) -> Vec<String> {
-        let LabelSet { listed, retired } = &self.state.labels;
+        self.labels_with(&self.state.labels)
+    }
+
+    pub(super) fn labels_with(&self, LabelSet { listed, retired }: &LabelSet) -> Vec<String> {
         let mut labels = listed.clone();
         for label in self.schema().labels.iter().chain(&self.index.labels) {
             if !labels.contains(label) && !retired.contains(label) {
@@ -114,11 +117,13 @@ impl Snapshot {
             changes.extend(now.relabelled_predictions(old, new));
             changes.push(Change::Labels { from, to });
             let verb = if *is_merge { ["merged", "into"] } else { ["renamed", "to"] };
-            Ok(Action {
-                summary: format!("{} \"{old}\" {} \"{new}\" on {}", verb[0], verb[1], counted(*spans, "span")),
-                focus: None,
-                changes,
-            })
+            let mut summary = format!("{} \"{old}\" {} \"{new}\" on {}", verb[0], verb[1], counted(*spans, "span"));
+            let by_others =
+                now.others().flat_map(|(_, layer)| layer.all_answers()).flat_map(|(_, one)| &one.added_spans);
+            if let left @ 1.. = by_others.filter(|span| span.label == *old).count() {
+                summary += &format!(", but not on {} that others marked", counted(left, "span"));
+            }
+            Ok(Action { summary, focus: None, changes })
         })
     }
 }

@@ -2,31 +2,28 @@
 
 mod added;
 mod admissions;
-mod answers;
 mod audit;
 mod bookmark;
 mod bulk_rewrite;
 mod candidates;
 mod classes;
-mod disputes;
 mod drafts;
 mod everywhere;
 mod groups;
 mod history;
 mod identities;
 mod labels;
-mod merge;
-mod merged;
+mod marks;
 mod plan;
 mod redact;
 mod replace;
 mod rewrite;
 mod select;
-mod settle;
 mod share;
 mod snapshot;
 mod suggestions;
 mod team;
+mod undo;
 mod verdicts;
 mod write;
 
@@ -39,13 +36,13 @@ pub use drafts::Draft;
 pub use everywhere::{Excerpt, Hit};
 pub use identities::Drift;
 pub use labels::Renaming;
-pub use merge::{Offer, Taken};
 pub use plan::Plan;
 pub use redact::Redaction;
 pub use replace::Replacement;
 pub use rewrite::Earlier;
 pub use share::{Overlap, Shard, Share};
 pub use snapshot::{Counts, Snapshot};
+pub use team::{Offer, Taken};
 pub use verdicts::{Batch, verb};
 pub use write::Done;
 

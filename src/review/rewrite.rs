@@ -62,8 +62,7 @@ impl Snapshot {
         for row in self.rows_sharing(row, text_of(&item, name)?) {
             let item = self.item(row)?;
             let Some(text) = item.text(name).filter(|text| text.text != new) else { continue };
-            let to = Some(new).filter(|new| *new != text.as_in_file()).map(str::to_owned);
-            changes.push(self.rewrite_change(row, &text.name, |from| Rewrite { text: to, ..from }));
+            changes.push(self.rewrite_change(row, text, new, text.removed)?);
 
             let (diff, old, new) = (Diff::new(&text.text, new), Offsets::new(&text.text), Offsets::new(new));
             let in_text = |span: &Span| span.within == text.name;
@@ -78,9 +77,22 @@ impl Snapshot {
         Ok(changes)
     }
 
-    pub(super) fn rewrite_change(&self, row: Row, name: &Arc<str>, change: impl FnOnce(Rewrite) -> Rewrite) -> Change {
-        let from = self.answers(row).map(|answers| answers.rewrite(name)).unwrap_or_default();
-        Change::Rewrite { id: self.id(row), name: name.clone(), to: change(from.clone()), from }
+    /// Makes one of the row's texts read `new`.
+    pub(super) fn rewrite_change(&self, row: Row, text: &Text, new: &str, removed: bool) -> Result<Change> {
+        let mut to = Rewrite { removed, ..Rewrite::default() };
+        if new != text.as_in_file() {
+            (to.text, to.splices) = (Some(new.to_owned()), self.splices_to(row, text, new)?);
+        }
+        Ok(Change::Rewrite { id: self.id(row), name: text.name.clone(), from: self.rewrite_of(row, &text.name), to })
+    }
+
+    fn removal_change(&self, row: Row, name: &Arc<str>, removed: bool) -> Change {
+        let from = self.rewrite_of(row, name);
+        Change::Rewrite { id: self.id(row), name: name.clone(), to: Rewrite { removed, ..from.clone() }, from }
+    }
+
+    fn rewrite_of(&self, row: Row, name: &str) -> Rewrite {
+        self.answers(row).map(|answers| answers.rewrite(name)).unwrap_or_default()
     }
 
     /// Refuses now an edit that the file's format could not hold at export.
@@ -130,9 +142,7 @@ impl Snapshot {
             let mut more =
                 rewrite.text.as_ref().map_or(Ok(Vec::new()), |text| trial.rewrite_changes(row, name, text))?;
             add(&mut trial, std::mem::take(&mut more));
-            more.extend(
-                rewrite.removed.then(|| trial.rewrite_change(row, name, |from| Rewrite { removed: true, ..from })),
-            );
+            more.extend(rewrite.removed.then(|| trial.removal_change(row, name, true)));
             add(&mut trial, more);
         }
         let item = trial.item(row)?;
@@ -175,11 +185,7 @@ impl Review {
                 return Err(Error::new("this is the chat's only turn").hint("reject the item instead"));
             }
             let verb = format!("{} turn {} of", if text.removed { "restored" } else { "removed" }, turn.index + 1);
-            Ok(now.action_on(
-                row,
-                &verb,
-                vec![now.rewrite_change(row, &text.name, |from| Rewrite { removed: !from.removed, ..from })],
-            ))
+            Ok(now.action_on(row, &verb, vec![now.removal_change(row, &text.name, !text.removed)]))
         })
     }
 

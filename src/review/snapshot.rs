@@ -26,6 +26,8 @@ pub struct Snapshot {
     pub(super) allotment: Allotment,
     /// Of `index`, once asked for.
     pub(super) runs: Arc<OnceLock<Runs>>,
+    /// The disputed rows, in or out of the share, once asked for.
+    pub(super) disputes: Arc<OnceLock<roaring::RoaringBitmap>>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -60,6 +62,7 @@ impl Snapshot {
             team: Arc::new(Team::new(reviewer)),
             allotment: Allotment::default(),
             runs: Arc::default(),
+            disputes: Arc::default(),
         }
     }
 
@@ -69,6 +72,7 @@ impl Snapshot {
 
     pub(super) fn set_identities(&mut self, identities: Identities) {
         (self.identities, self.allotment) = (Arc::new(identities), Allotment::of(self.share()));
+        self.disputes = Arc::default();
     }
 
     pub fn schema(&self) -> &Schema {

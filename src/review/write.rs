@@ -27,6 +27,7 @@ impl Snapshot {
     fn apply(&mut self, operation: &Operation) {
         Arc::make_mut(&mut self.team).apply(Arc::make_mut(&mut self.state), operation);
         Arc::make_mut(&mut self.history).record(operation, operation.reviewer == self.team.me);
+        self.recount_disputes(operation);
     }
 
     /// Whether there was anything new.
@@ -153,30 +154,6 @@ impl Review {
             self.store.iter().try_for_each(|store| self.now.gather_team(store, false))?;
         }
         Ok(Some(Done { summary: operation.action.summary, row: operation.action.focus.and_then(|id| self.row(id)) }))
-    }
-
-    /// `None` if there is nothing to undo.
-    pub fn undo(&mut self) -> Result<Option<Done>> {
-        self.replay(OperationKind::Undo, |now| now.history.to_undo(), Action::inverse)
-    }
-
-    pub fn redo(&mut self) -> Result<Option<Done>> {
-        self.replay(OperationKind::Redo, |now| now.history.to_redo(), std::convert::identity)
-    }
-
-    fn replay(
-        &mut self,
-        kind: OperationKind,
-        which: fn(&Snapshot) -> Option<Sequence>,
-        how: fn(Action) -> Action,
-    ) -> Result<Option<Done>> {
-        self.refresh()?;
-        if which(&self.now).is_none() {
-            return Ok(None);
-        }
-        self.append(kind, |now, store| {
-            which(now).map_or(Ok(Action::default()), |sequence| Ok(how(store.operation(sequence)?.action)))
-        })
     }
 
     /// Every operation, oldest first.

@@ -19,12 +19,8 @@ pub(super) fn encode_sealed(value: &impl Serialize, row: &impl Serialize) -> Res
     encode(value).map(|bytes| seal::add(bytes, row))
 }
 
-pub(super) fn decode_sealed<T: DeserializeOwned>(mut bytes: &[u8], row: &impl Serialize) -> Result<T, String> {
-    match seal::remove(bytes, row) {
-        Some(value) => decode(value).map_err(|error| error.to_string()),
-        None if is_compressed(bytes) => decode(bytes).map_err(|_| seal::BROKEN.into()),
-        None => rmp_serde::from_read(&mut bytes).ok().filter(|_| bytes.is_empty()).ok_or(seal::BROKEN.into()),
-    }
+pub(super) fn decode_sealed<T: DeserializeOwned>(bytes: &[u8], row: &impl Serialize) -> Result<T, String> {
+    decode(seal::remove(bytes, row).ok_or(seal::BROKEN)?).map_err(|error| error.to_string())
 }
 
 /// As MessagePack, these four bytes would be a number with more after it.
@@ -52,9 +48,9 @@ mod tests {
     }
 
     #[test]
-    fn a_value_with_no_seal_is_read_and_one_from_another_row_is_not() {
+    fn a_value_with_no_seal_or_from_another_row_is_refused() {
         for value in ["fever".to_owned(), "fever".repeat(SMALLEST_COMPRESSED)] {
-            assert_eq!(decode_sealed(&encode(&value).unwrap(), &1), Ok(value.clone()));
+            assert!(decode_sealed::<String>(&encode(&value).unwrap(), &1).is_err());
             assert!(decode_sealed::<String>(&encode_sealed(&value, &2).unwrap(), &1).is_err());
         }
     }

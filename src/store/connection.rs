@@ -109,7 +109,13 @@ impl Store {
     /// Looks at every page of the file.
     pub fn check_whole(&self) -> Result<()> {
         let verdict: String = self.sql(|db| db.query_row("PRAGMA integrity_check(1)", [], |row| row.get(0)))?;
-        if verdict == "ok" { Ok(()) } else { Err(self.damaged(verdict.replace('\n', " "))) }
+        if verdict != "ok" {
+            return Err(self.damaged(verdict.replace('\n', " ")));
+        }
+        // An operation whose number is damaged might never be read, and so its checksum never tried.
+        let counts_up = "SELECT coalesce(min(sequence) = 1 AND max(sequence) = count(*), 1) FROM operations";
+        let is_whole: bool = self.sql(|db| db.query_row(counts_up, [], |row| row.get(0)))?;
+        if is_whole { Ok(()) } else { Err(self.damaged("an operation is missing")) }
     }
 
     /// Starts a consistent read.

@@ -30,7 +30,7 @@ impl Store {
             let mut rows = statement.query([])?;
             while let Some(row) = rows.next()? {
                 let (first_id, bytes) = (row.get::<_, u32>(0)? as usize, row.get_ref(1)?.as_blob()?);
-                let (stored, []) = seal::remove(bytes, &first_id).unwrap_or(bytes).as_chunks() else { return Ok(None) };
+                let Some((stored, [])) = seal::remove(bytes, &first_id).map(<[u8]>::as_chunks) else { return Ok(None) };
                 hashes.resize(first_id, 0);
                 hashes.extend(stored.iter().copied().map(u64::from_le_bytes));
             }

@@ -21,8 +21,7 @@ pub fn add(mut bytes: Vec<u8>, row: &impl Serialize) -> Vec<u8> {
     bytes
 }
 
-/// The value, if it has a seal that fits. The first reviews had no seals, so the caller may still take
-/// bytes that are exactly one value: a broken seal shows as bytes left over.
+/// The value, if it has a seal that fits.
 pub fn remove<'b>(bytes: &'b [u8], row: &impl Serialize) -> Option<&'b [u8]> {
     let (value, seal) = bytes.split_last_chunk::<LENGTH>()?;
     (seal.strip_prefix(&MARK)? == checksum(value, row)).then_some(value)

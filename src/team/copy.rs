@@ -110,10 +110,16 @@ impl Reading {
                 theirs.comment = theirs.value(&comment).filter(|text| !text.trim().is_empty()).map(str::to_owned);
                 theirs.verdict = Verdict::new(status, false);
             }
-            let answers = difference(&bare.item(row)?, &theirs, spacing).filter(|_| !theirs.spans_unreadable);
-            let Some(answers) = answers else { return Ok(Found::Unmatched) };
+            let own = bare.item(row)?;
+            let answers = difference(&own, &theirs, spacing).filter(|_| !theirs.spans_unreadable);
+            let Some(mut answers) = answers else { return Ok(Found::Unmatched) };
+            for (name, rewrite) in &mut answers.rewrites {
+                if let Some((text, new)) = own.text(name).zip(rewrite.text.as_ref()) {
+                    rewrite.splices = file.splices_to(row, text, new)?;
+                }
+            }
             let is_answered = !asks_annotations || is_annotated(&theirs) || answers.changes_row();
-            let answers = Answers { comment: theirs.comment, ..answers };
+            let answers = Answers { comment: theirs.comment, ..answers.portable() };
             let said = Said { key: file.index.keys[row as usize], verdict: theirs.verdict, tags: theirs.tags, answers };
             Ok(match (layer.is_some() || stated.is_some(), is_answered) {
                 (true, _) => Found::Reviewed(said),

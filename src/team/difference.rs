@@ -3,7 +3,7 @@
 use std::iter::zip;
 
 use super::matching::{telling_texts, without_spaces};
-use crate::model::{Answers, Item, Origin, Redactions, Rewrite, Role, Span, Text, portable};
+use crate::model::{Answers, Item, Origin, Rewrite, Role, Span, Text};
 use crate::text::diff::Diff;
 use crate::text::pattern::plain_number;
 use crate::text::{CharRange, Offsets};
@@ -26,18 +26,20 @@ impl Spacing {
     }
 }
 
-/// `None` if no edit of `own` gives `theirs`, as when a chat has gained a turn.
+/// Its edits have no splices yet. `None` if no edit of `own` gives `theirs`, as when a chat has gained a turn.
 pub fn difference(own: &Item, theirs: &Item, spacing: Spacing) -> Option<Answers> {
     let mut answers = Answers::default();
     let mut wanted = own.spans.clone();
     for (text, other) in counterparts(own, theirs)? {
         let Some(other) = other.filter(|other| !other.removed) else {
-            answers.rewrites.insert(text.name.clone(), Rewrite { text: None, removed: true });
+            answers.rewrites.insert(text.name.clone(), Rewrite { removed: true, ..Rewrite::default() });
             continue;
         };
         let is_edited = !spacing.is_same(&text.text, &other.text);
         if is_edited {
-            answers.rewrites.insert(text.name.clone(), Rewrite { text: Some(other.text.clone()), removed: false });
+            answers
+                .rewrites
+                .insert(text.name.clone(), Rewrite { text: Some(other.text.clone()), ..Rewrite::default() });
         }
         let mut spans = Vec::from_iter(wanted.extract_if(.., |span| span.within == text.name));
         if theirs.spans_answered {
@@ -56,7 +58,7 @@ pub fn difference(own: &Item, theirs: &Item, spacing: Spacing) -> Option<Answers
     answers.removed_spans = lacking(&own.spans, &wanted);
     answers.class =
         theirs.class.clone().filter(|class| Some(plain_number(class)) != own.class.as_deref().map(plain_number));
-    Some(portable(&answers, &Redactions::default()))
+    Some(answers)
 }
 
 /// The spans of one text, in another version of it.

@@ -80,6 +80,11 @@ impl<'t> Diff<'t> {
         Self { old, new, hunks: hunks.collect() }
     }
 
+    /// Each stretch of the old text that changed, and the stretch of the new that stands there.
+    pub fn changes(&self) -> impl Iterator<Item = (ByteRange, ByteRange)> {
+        self.hunks.iter().map(|hunk| (hunk.old.clone(), hunk.new.clone()))
+    }
+
     /// Where a range of the old text is now; `None` if all of it was deleted.
     /// Text typed at either edge stays outside, and text that was cut and pasted is followed.
     pub fn follow(&self, range: &ByteRange) -> Option<ByteRange> {

@@ -75,8 +75,12 @@ impl<'t> Offsets<'t> {
 
     /// `None` when the range is empty, reversed or past the end.
     pub fn bytes(&self, range: CharRange) -> Option<ByteRange> {
-        let byte = |at: usize| self.starts.get(at).copied().unwrap_or(at);
-        (range.start < range.end && range.end <= self.char_count()).then(|| byte(range.start)..byte(range.end))
+        Some(self.byte(range.start)?..self.byte(range.end)?).filter(|bytes| !bytes.is_empty())
+    }
+
+    /// `None` past the end.
+    pub fn byte(&self, at: usize) -> Option<usize> {
+        (at <= self.char_count()).then(|| self.starts.get(at).copied().unwrap_or(at))
     }
 
     pub fn chars(&self, range: &ByteRange) -> CharRange {

@@ -40,6 +40,7 @@ mod risk_scores;
 mod saved_files;
 mod scoring;
 mod settings;
+mod shared_work;
 mod shares;
 mod sources;
 mod span_export;

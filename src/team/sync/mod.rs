@@ -53,7 +53,7 @@ pub fn sync<S: Server>(review: &mut Review, name: Option<&str>, connect: impl Fn
         } else if is_news || !redactions.is_empty() {
             let sheet = entry.sheet(&dataset.name, &mut server)?;
             // It may have gone up before the identifier was redacted, or from a review that has not redacted it.
-            let clean = (!redactions.is_empty()).then(|| sheet.clone().redacted(redactions));
+            let clean = (!redactions.is_empty()).then(|| review.redacted_sheet(sheet.clone())).transpose()?;
             cleaned.extend(clean.filter(|clean| *clean != sheet));
             pulled.extend(is_news.then_some(sheet));
         }
@@ -64,7 +64,7 @@ pub fn sync<S: Server>(review: &mut Review, name: Option<&str>, connect: impl Fn
     }
     let mut put = |sheet: &Sheet| Entry::of(sheet).and_then(|(entry, body)| server.put(&dataset.name, &entry, &body));
     for sheet in own.into_iter().filter(|sheet| !theirs.iter().any(|other| other.includes(&sheet.edition))) {
-        let sheet = sheet.redacted(redactions);
+        let sheet = review.redacted_sheet(sheet)?;
         put(&sheet)?;
         synced.sent.push((sheet.edition.reviewer.clone(), sheet.key_set().len()));
     }

@@ -108,8 +108,8 @@ fn a_damaged_or_newer_row_is_refused_and_nothing_changes() {
 const NOTES: &str = "\
 id,source,instruction,solution
 1,Untouched source,Untouched question,Untouched wheeze
-2,Untouched leaflet,Untouched query,Call 617-555-0142
-3,Untouched page,Untouched ask,Untouched draft
+2,Untouched leaflet,Untouched query,Untouched advice: call 617-555-0142
+3,Untouched pgae,Untouched ask,Untouched draft
 ";
 
 #[test]
@@ -127,9 +127,11 @@ fn the_database_holds_no_untouched_text_and_no_redacted_identifier() {
     review.replace_span(0, None, Some(span("Untouched wheeze", "sign"))).unwrap();
     review.comment(0, "her number is 617 555 0142").unwrap();
     review.toggle_tag(&[0], "6175550142").unwrap();
+    review.rewrite(2, "source", "Untouched page").unwrap();
     review.rewrite(2, "solution", "Superseded wording").unwrap();
     review.rewrite(2, "solution", "Independent: 617-555-0142").unwrap();
     let added = review.add_item(Some(0)).unwrap();
+    review.rewrite(added, "source", "Untouched source, amended").unwrap();
     review.rewrite(added, "solution", "Dial 617-555-0142 by hand").unwrap();
     review.replace_span(added, None, Some(span("Dial 617-555-0142 by hand", "tel 617-555-0142"))).unwrap();
     review.decide(&[0, added], Status::Accepted).unwrap();
@@ -152,6 +154,11 @@ fn the_database_holds_no_untouched_text_and_no_redacted_identifier() {
     }
     assert!(!own.run(&sync).stderr.contains("redacted"));
     for sandbox in [own, ben] {
+        let export = sandbox.run("export a.csv --where is:any").stdout;
+        assert!(
+            export.contains("Untouched advice: call [PHONE]") && export.contains("Untouched source, amended"),
+            "{export}"
+        );
         assert_eq!(sandbox.statuses("a.csv"), "apaa");
     }
 }

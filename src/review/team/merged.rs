@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use super::{Review, Snapshot};
 use crate::dataset::Row;
 use crate::error::Result;
 use crate::model::{Answer, Change, Edition, Item, Sheet, State};
+use crate::review::{Review, Snapshot};
 
 impl Snapshot {
     /// The changes that put the sheets' labels and classes on offer.
-    pub(super) fn offering(&self, sheets: &[&Sheet]) -> Vec<Change> {
+    pub(in crate::review) fn offering(&self, sheets: &[&Sheet]) -> Vec<Change> {
         let answers = || sheets.iter().flat_map(|sheet| &sheet.answers).map(|(_, answers)| answers);
         let mut labels = BTreeSet::from_iter(answers().flat_map(|one| &one.added_spans).map(|span| &*span.label));
         labels.retain(|label| {
@@ -45,7 +45,7 @@ impl Snapshot {
     }
 
     /// The item as each of the others wrote in it, also before they settled a dispute.
-    pub(super) fn versions_by_others(&self, row: Row) -> Result<Vec<Item>> {
+    pub(in crate::review) fn versions_by_others(&self, row: Row) -> Result<Vec<Item>> {
         let answers = self.others().map(|(_, layer)| layer.answer_to(self.id(row)));
         let mut answers = Vec::from_iter(answers.flat_map(|answer| [answer.clone().independent(), answer]));
         answers.retain(|Answer { answers, .. }| !answers.rewrites.is_empty() || answers.comment.is_some());

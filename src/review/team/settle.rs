@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Done, Review, Snapshot};
 use crate::dataset::Row;
 use crate::error::Result;
 use crate::model::{Answer, Change, Item, Settlement, Status, Verdict};
+use crate::review::{Done, Review, Snapshot};
 use crate::text::Offsets;
 use crate::text::diff::Diff;
 use crate::text::phrase::counted;

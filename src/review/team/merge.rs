@@ -4,10 +4,10 @@ use std::path::Path;
 
 use roaring::RoaringBitmap;
 
-use super::team::Team;
-use super::{Review, Snapshot};
+use super::Team;
 use crate::error::{Error, Result};
 use crate::model::{Action, Added, Change, Edition, Identifier, Sheet, State, Verdict};
+use crate::review::{Review, Snapshot};
 use crate::store::{OperationKind, Sequence, Store};
 use crate::text::phrase::counted;
 
@@ -37,7 +37,7 @@ impl Snapshot {
         store.begin_read()?;
         let read = || {
             store.check_whole()?;
-            let known = self.ids_by_key();
+            let known = self.rows_by_key();
             let (mut team, mut state) = (Team::default(), State::default());
             store.operations(1..=Sequence::MAX, |operation| team.apply(&mut state, &operation))?;
             // A dataset written wholly by hand has no rows to know it by.
@@ -96,13 +96,13 @@ impl Snapshot {
 
     /// The changes that continue my own work from a later edition of it, made elsewhere.
     fn adopting(&self, sheet: &Sheet) -> Result<Vec<Change>> {
-        let (ids, own) = (self.ids_by_key(), &self.state);
+        let (rows, own) = (self.rows_by_key(), &self.state);
         if !sheet.edition.replaces(&self.team.edition(self.reviewer(), own))
-            || !sheet.keys().all(|key| ids.contains_key(&key))
+            || !sheet.keys().all(|key| rows.contains_key(&key))
         {
             return Ok(Vec::new());
         }
-        let theirs = sheet.to_state(|key| ids.get(&key).copied());
+        let theirs = self.layer_of(sheet, |key| rows.get(&key).copied())?;
         let mut changes = vec![Change::Adopt { from: own.adopted.clone(), to: sheet.edition.clock.clone() }];
         let mut pending = self.identities.present.clone();
         for to in Verdict::given() {
@@ -120,7 +120,7 @@ impl Snapshot {
         let answered = RoaringBitmap::from_iter(own.all_answers().chain(theirs.all_answers()).map(|(id, _)| id));
         for (id, row) in answered.iter().filter_map(|id| Some((id, self.row(id)?))) {
             let (from, answer) = (own.answer_to(id).answers, theirs.answer_to(id));
-            changes.extend(self.changes_to_match(row, &answer)?);
+            changes.extend(self.changes_to_become(row, &self.item_with(row, &answer)?)?);
             let to = answer.answers;
             changes.extend((from.comment != to.comment).then(|| Change::Comment {
                 id,
@@ -137,7 +137,7 @@ impl Snapshot {
     }
 
     fn taken(&self, sheets: &[&Sheet]) -> Vec<Taken> {
-        let known = self.ids_by_key();
+        let known = self.rows_by_key();
         let taken = |sheet: &&Sheet| {
             let keys = sheet.key_set();
             let items = keys.iter().filter(|key| known.contains_key(key)).count();
@@ -148,7 +148,7 @@ impl Snapshot {
 }
 
 impl Review {
-    /// Everyone's latest answers. Redact them before they leave the machine.
+    /// Everyone's latest answers. They leave the machine only through [`Snapshot::redacted_sheet`].
     pub fn sheets(&mut self) -> Result<Vec<Sheet>> {
         self.refresh()?;
         self.store.as_ref().map_or(Ok(Vec::new()), |store| self.team.sheets(&self.state, store))

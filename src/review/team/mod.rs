@@ -1,14 +1,23 @@
 //! Who has answers in a review. Each reviewer has a layer of their own; the rest of the state is shared.
 
+mod disputes;
+mod merge;
+mod merged;
+mod settle;
+mod splices;
+
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::Snapshot;
+use crate::dataset::Row;
 use crate::error::Result;
-use crate::model::{Change, Clock, Edition, RecordId, Sheet, State, Verdict};
+use crate::model::{Change, Clock, Edition, Sheet, State, Verdict};
+use crate::review::Snapshot;
 use crate::store::{Operation, Store};
+
+pub use merge::{Offer, Taken};
 
 type Member = (String, Option<Arc<State>>);
 
@@ -24,7 +33,7 @@ pub struct Team {
     /// By name. `None` stands for my layer, which must not be held twice or each change would copy it.
     members: Vec<Member>,
     /// My layer, in a snapshot whose state is the whole team's.
-    pub(super) own: Option<Arc<State>>,
+    pub(in crate::review) own: Option<Arc<State>>,
 }
 
 impl Team {
@@ -77,11 +86,7 @@ impl Team {
     /// Everyone's latest answers, as another review takes them.
     pub fn sheets(&self, state: &State, store: &Store) -> Result<Vec<Sheet>> {
         let keys = store.record_keys()?;
-        // An item written beside another such item has that one's source, which every review can find.
-        let mut sources = BTreeMap::<u64, Option<u64>>::new();
-        for added in &state.added {
-            sources.insert(added.key, added.beside.and_then(|key| sources.get(&key).copied().unwrap_or(Some(key))));
-        }
+        let sources = state.sources_of_added();
         let sheet = |(edition, layer): (Edition, Option<&State>)| {
             let Some(layer) = layer else { return store.sheet(&edition) };
             let mut sheet = Sheet::of(edition, layer, &keys);
@@ -124,21 +129,22 @@ fn say_the_same(a: &State, b: &State) -> bool {
 }
 
 impl Snapshot {
-    pub(super) fn ids_by_key(&self) -> HashMap<u64, RecordId> {
-        self.rows().map(|row| (self.index.keys[row as usize], self.id(row))).collect()
+    fn rows_by_key(&self) -> HashMap<u64, Row> {
+        self.index.keys.iter().copied().zip(0..).collect()
     }
 
     /// Brings the members up to date with the log. `rematch` says that the rows have changed.
-    pub(super) fn gather_team(&mut self, store: &Store, rematch: bool) -> Result<()> {
-        let (mut heard, mut members, mut ids) = (Vec::new(), Vec::<(String, _)>::new(), None);
+    pub(in crate::review) fn gather_team(&mut self, store: &Store, rematch: bool) -> Result<()> {
+        self.disputes = Arc::default();
+        let (mut heard, mut members, mut rows) = (Vec::new(), Vec::<(String, _)>::new(), None);
         for (edition, layer) in self.team.latest(&self.state) {
             let known = self.team.heard.iter().find(|(other, _)| *other == edition && !rematch);
             let layer = match (layer, known) {
                 (Some(_), _) => self.team.colleagues.get(&edition.reviewer).cloned(),
                 (None, Some((_, layer))) => Some(layer.clone()),
                 (None, None) => {
-                    let ids = ids.get_or_insert_with(|| self.ids_by_key());
-                    Some(Arc::new(store.sheet(&edition)?.to_state(|key| ids.get(&key).copied())))
+                    let rows = rows.get_or_insert_with(|| self.rows_by_key());
+                    Some(Arc::new(self.layer_of(&store.sheet(&edition)?, |key| rows.get(&key).copied())?))
                 }
             };
             heard.extend(
@@ -156,7 +162,7 @@ impl Snapshot {
     }
 
     /// Whether my own operation may have changed who the members are.
-    pub(super) fn team_has_news(&self, operation: &Operation) -> bool {
+    pub(in crate::review) fn team_has_news(&self, operation: &Operation) -> bool {
         let is_member = self.team.members.iter().any(|(_, layer)| layer.is_none());
         let has_namesake = self.team.heard.iter().any(|(edition, _)| edition.reviewer == self.team.me);
         !is_member

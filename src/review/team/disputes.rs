@@ -4,10 +4,14 @@ use std::sync::Arc;
 
 use roaring::{MultiOps, RoaringBitmap};
 
-use super::{Review, Snapshot};
 use crate::dataset::Row;
 use crate::error::Result;
-use crate::model::{Answer, Answers, Change, Item, Rewrite, Span, State, Status, Text, Verdict};
+use crate::model::{Answer, Answers, Change, Item, Span, State, Status, Text, Verdict};
+use crate::review::{Review, Snapshot};
+use crate::store::Operation;
+
+/// After an action on more items than this, disputes are counted afresh when next asked for.
+const MOST_RECOUNTED: u64 = 1000;
 
 impl Snapshot {
     /// Each reviewer's answer to the item, by name.
@@ -28,19 +32,40 @@ impl Snapshot {
     }
 
     pub fn is_disputed(&self, row: Row) -> bool {
+        self.disputes.get().map_or_else(|| self.answers_differ(row), |disputes| disputes.contains(row))
+    }
+
+    fn answers_differ(&self, row: Row) -> bool {
         self.others().next().is_some() && self.agreed_answer(row).is_none()
     }
 
-    /// Those in the share.
+    /// Those in the share, in order.
     pub fn disputed_rows(&self) -> Vec<Row> {
-        let mut rows = Vec::from_iter(
-            self.contested()
-                .iter()
-                .filter_map(|id| self.row(id))
-                .filter(|&row| self.is_in_share(row) && self.is_disputed(row)),
-        );
-        rows.sort_unstable();
-        rows
+        if self.others().next().is_none() {
+            return Vec::new();
+        }
+        let all = self.disputes.get_or_init(|| {
+            let contested = self.contested().into_iter().filter_map(|id| self.row(id));
+            let mut rows = Vec::from_iter(contested.filter(|&row| self.answers_differ(row)));
+            rows.sort_unstable();
+            rows.into_iter().collect()
+        });
+        all.iter().filter(|&row| self.is_in_share(row)).collect()
+    }
+
+    /// Looks again at the items of an operation that was just applied, so that a key need not look at all.
+    pub(in crate::review) fn recount_disputes(&mut self, operation: &Operation) {
+        // Even an empty cell is replaced, as an earlier snapshot may yet fill it.
+        let Some(mut disputes) = std::mem::take(&mut self.disputes).get().cloned() else { return };
+        let (changes, mut ids) = (&operation.action.changes, RoaringBitmap::new());
+        changes.iter().for_each(|change| change.add_ids_to(&mut ids));
+        if ids.len() > MOST_RECOUNTED || changes.iter().any(|change| matches!(change, Change::Redact { .. })) {
+            return;
+        }
+        for row in ids.iter().filter_map(|id| self.row(id)) {
+            _ = if self.answers_differ(row) { disputes.insert(row) } else { disputes.remove(row) };
+        }
+        self.disputes = Arc::new(disputes.into());
     }
 
     /// The items whose answers need a look. Those with nothing but one status, which may be millions, do not.
@@ -70,8 +95,15 @@ impl Snapshot {
     }
 
     /// `None` if the standing answers differ. One that has no verdict yet differs only by its content.
-    pub(super) fn agreed_answer(&self, row: Row) -> Option<Answer> {
+    pub(in crate::review) fn agreed_answer(&self, row: Row) -> Option<Answer> {
         let mut standing = Vec::from_iter(self.standing_answers(row).into_iter().map(|(_, answer)| answer));
+        // Redacting rewrites every item that holds the identifier, and is no opinion of any.
+        let only_redacts = |answer: &Answer| {
+            answer.verdict.status == Status::Pending && self.look_alike(row, answer, &Answer::default())
+        };
+        if standing.len() > 1 && !standing.iter().all(only_redacts) {
+            standing.retain(|answer| !only_redacts(answer));
+        }
         standing.sort_by_key(|answer| (answer.verdict.status == Status::Pending, answer.verdict.bulk));
         let Some((first, rest)) = standing.split_first() else { return Some(Answer::default()) };
         let agrees = |other: &Answer| {
@@ -122,24 +154,19 @@ impl Snapshot {
         }
     }
 
-    /// The changes that make my texts, spans and class those of another answer.
-    pub(super) fn changes_to_match(&self, row: Row, answer: &Answer) -> Result<Vec<Change>> {
-        self.changes_to_become(row, &self.item_with(row, answer)?)
-    }
-
-    pub(super) fn changes_to_become(&self, row: Row, wanted: &Item) -> Result<Vec<Change>> {
+    /// The changes that make my texts, spans and class those of `wanted`.
+    pub(in crate::review) fn changes_to_become(&self, row: Row, wanted: &Item) -> Result<Vec<Change>> {
         let (id, own) = (self.id(row), self.item(row)?);
         let differs = |(own, wanted): &(&Text, &Text)| (&own.text, own.removed) != (&wanted.text, wanted.removed);
-        let rewrites = std::iter::zip(&own.texts, &wanted.texts).filter(differs).map(|(_, wanted)| {
-            let text = Some(wanted.text.clone()).filter(|text| text != wanted.as_in_file());
-            self.rewrite_change(row, &wanted.name, |_| Rewrite { text, removed: wanted.removed })
-        });
+        let rewrites = std::iter::zip(&own.texts, &wanted.texts).filter(differs);
+        let rewrites = rewrites.map(|(own, wanted)| self.rewrite_change(row, own, &wanted.text, wanted.removed));
         let (from, to) =
             (self.answers(row).and_then(|own| own.class.clone()), wanted.class.clone().filter(|_| wanted.reclassified));
         let is_unwanted =
             |span: &Span| !wanted.spans.iter().any(|other| other.same_mark(span) && other.quote == span.quote);
         let spans = self.span_change(row, &own, is_unwanted, &wanted.spans);
-        Ok(rewrites.chain(spans).chain((from != to).then_some(Change::Class { id, from, to })).collect())
+        let class = (from != to).then_some(Change::Class { id, from, to });
+        rewrites.chain(spans.into_iter().chain(class).map(Ok)).collect()
     }
 }
 
