@@ -22,6 +22,7 @@ mod demo;
 mod docs;
 mod duplicates;
 mod export;
+mod first_format;
 mod generating;
 mod killed;
 mod llm;
