@@ -96,8 +96,8 @@ class Bench:
     def run_curate(self, verb: str, path: Path, *arguments: str | Path) -> Run:
         return self.run([self.curate, verb, path, *arguments, "--review", self.scratch / "review/rows.curate"])
 
-    def reviewer(self, path: Path) -> Terminal:
-        return Terminal([self.curate, path, "--review", self.scratch / "review/rows.curate"], self.environment)
+    def reviewer(self, path: Path, *flags: str) -> Terminal:
+        return Terminal([self.curate, path, "--review", self.scratch / "review/rows.curate", *flags], self.environment)
 
     def csvlens(self, path: Path) -> Terminal:
         # The status line starts with the path, and a long one would push the counts off the screen.

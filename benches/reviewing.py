@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from bench import REGEX, Bench, Line, duration, median_of, megabytes, versus
+from model import DELAY, serving
 from terminal import Terminal
 
 # csvlens redraws on a key, or else every 250 ms. Keys any closer than this would take time from its scan.
@@ -164,6 +165,18 @@ def key_to_frame(bench: Bench) -> Iterator[Line]:
             reviewer.wait(FIRST_HIT)
             return accept_items(reviewer, "filtering")
 
+    def while_regenerating() -> list[float]:
+        bench.forget()
+        with serving() as url, bench.reviewer(bench.csv, "--endpoint", url, "--model", "mock", "--concurrency", "16") as reviewer:
+            wait_until_read(bench, reviewer)
+            start_filter(reviewer)
+            reviewer.wait(rf"\A(?!.*filtering){FIRST_HIT}")
+            reviewer.time("W\r", "y/n")
+            reviewer.time("y", r"\A.* regenerating ")
+            # By then the replies are arriving.
+            reviewer.rest(1.5 * DELAY)
+            return accept_items(reviewer, "regenerating")
+
     def collect(session: Callable[[], list[float]]) -> list[float]:
         times: list[float] = []
         for _ in range(20):
@@ -180,6 +193,7 @@ def key_to_frame(bench: Bench) -> Iterator[Line]:
         "file read": lambda: when_read(bench.csv, bench.rows),
         "during the first scan": while_scanning,
         "during a filter": while_filtering,
+        "during a batch of requests": while_regenerating,
     }
     for name, session in sessions.items():
         if times := collect(session):

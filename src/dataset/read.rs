@@ -171,19 +171,21 @@ impl Dataset {
 }
 
 fn read_field(field: &Field, value: &str, item: &mut Item) {
+    // A copy of the name, as cores that all count references to one slow each other down.
+    let column: Arc<str> = Arc::from(&*field.column);
     match cell::read_turns(field.encoding, value) {
         Some(Ok(turns)) if !turns.is_empty() => {
             item.texts.extend(turns.into_iter().enumerate().map(|(index, spoken)| Text {
                 name: Text::turn_name(&field.column, index),
                 turn: Some(Turn { index, speaker: spoken.speaker.clone() }),
-                ..Text::new(field.column.clone(), spoken.role(), spoken.text)
+                ..Text::new(column.clone(), spoken.role(), spoken.text)
             }))
         }
         other => {
             let fault = other.and_then(Result::err).filter(|_| !value.is_empty());
             item.problems
                 .extend(fault.map(|error| format!("\"{}\" is not a list of turns: {}", field.column, error.message)));
-            item.texts.push(Text::new(field.column.clone(), field.role, value.to_owned()));
+            item.texts.push(Text::new(column, field.role, value.to_owned()));
         }
     }
 }
