@@ -1,7 +1,8 @@
 //! Everything that can wake the reviewer, and the threads that listen for it.
 
+use std::collections::VecDeque;
 use std::io;
-use std::sync::mpsc::{self, Sender};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 use std::time::Duration;
 
@@ -16,6 +17,39 @@ pub enum Event {
     Tick,
     /// The terminal has gone, or the process was asked to end.
     Hangup,
+}
+
+/// Hands over events with input first, so that a key never queues behind a burst of job results.
+pub struct Inbox {
+    events: Receiver<Event>,
+    reports: VecDeque<Report>,
+}
+
+impl Inbox {
+    pub fn new(events: Receiver<Event>) -> Self {
+        Self { events, reports: VecDeque::new() }
+    }
+
+    /// Waits no longer than `patience`, and then gives a tick.
+    pub fn next(&mut self, patience: Option<Duration>) -> Event {
+        for event in self.events.try_iter() {
+            match event {
+                Event::Job(report) => self.reports.push_back(report),
+                urgent => return urgent,
+            }
+        }
+        match (self.reports.pop_front(), patience) {
+            (Some(report), _) => Event::Job(report),
+            (None, Some(patience)) => self.events.recv_timeout(patience).unwrap_or(Event::Tick),
+            (None, None) => self.events.recv().unwrap_or(Event::Hangup),
+        }
+    }
+
+    /// The job results that have arrived.
+    pub fn into_reports(self) -> Vec<Event> {
+        let late = self.events.try_iter().filter(|event| matches!(event, Event::Job(_)));
+        self.reports.into_iter().map(Event::Job).chain(late).collect()
+    }
 }
 
 /// Reads one batch of input and then waits to be resumed, so that it never takes keys

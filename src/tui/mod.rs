@@ -27,7 +27,7 @@ mod view;
 mod tests;
 
 use std::path::PathBuf;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::mpsc;
 
 #[cfg(test)]
 pub use command::key_reference;
@@ -37,7 +37,7 @@ pub use theme::{Colours, Theme};
 use crate::error::Result;
 use crate::review::Review;
 use app::{App, Effect};
-use event::{Event, Keyboard};
+use event::{Event, Inbox, Keyboard};
 use terminal::Terminal;
 
 #[derive(Clone, Default)]
@@ -65,16 +65,17 @@ pub fn run(review: Review, settings: Settings) -> Result<Vec<String>> {
     let mut app = App::new(review, settings, sender.clone())?;
     let mut terminal = Terminal::enter()?;
     let keyboard = Keyboard::start(sender)?;
-    let outcome = event_loop(&mut app, &mut terminal, &events, &keyboard);
+    let mut inbox = Inbox::new(events);
+    let outcome = event_loop(&mut app, &mut terminal, &mut inbox, &keyboard);
     drop(terminal);
     // Replies that have arrived are stored before leaving.
     app.waiting.clear();
-    events.try_iter().filter(|event| matches!(event, Event::Job(_))).for_each(|event| app.update(event));
+    inbox.into_reports().into_iter().for_each(|event| app.update(event));
     let farewell = app.close();
     outcome.and(farewell)
 }
 
-fn event_loop(app: &mut App, terminal: &mut Terminal, events: &Receiver<Event>, keyboard: &Keyboard) -> Result<()> {
+fn event_loop(app: &mut App, terminal: &mut Terminal, inbox: &mut Inbox, keyboard: &Keyboard) -> Result<()> {
     app.resize(terminal.size()?);
     let mut keyboard_is_paused = false;
     loop {
@@ -97,14 +98,7 @@ fn event_loop(app: &mut App, terminal: &mut Terminal, events: &Receiver<Event>, 
             terminal.draw(app)?;
             app.after_frame();
         }
-        let event = match app
-            .next_tick()
-            .map_or_else(|| events.recv().map_err(RecvTimeoutError::from), |wait| events.recv_timeout(wait))
-        {
-            Ok(event) => event,
-            Err(RecvTimeoutError::Timeout) => Event::Tick,
-            Err(RecvTimeoutError::Disconnected) => return Ok(()),
-        };
+        let event = inbox.next(app.next_tick());
         keyboard_is_paused = matches!(event, Event::Input(_));
         app.update(event);
     }
