@@ -2,7 +2,7 @@
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
-use ratatui::style::Style;
+use ratatui::style::{Modifier, Style};
 
 use super::pen::{self, Pen, width};
 use crate::text::layout::excerpt;
@@ -54,9 +54,13 @@ pub fn draw(page: &Page, jumping: &Jumping, theme: &Theme, buffer: &mut Buffer) 
         let is_wide = |x: u16| buffer.cell((x, area.y)).is_some_and(|cell| width(cell.symbol()) > 1);
         let (left, right) =
             (u16::from(area.x > 0 && is_wide(area.x - 1)), u16::from(is_wide(area.right().saturating_sub(1))));
+        let is_on_reversed =
+            buffer.cell(area.as_position()).is_some_and(|cell| cell.modifier.contains(Modifier::REVERSED));
         pen::clear(buffer, Rect { x: area.x - left, width: left + area.width + right, ..area }, theme.base);
         is_alternate = !is_alternate && (previous.right(), previous.y) == (area.x, area.y);
-        Pen::new(buffer, area).put(&hint.letters, if is_alternate { theme.other_hint } else { theme.hint });
+        let style = if is_alternate { theme.other_hint } else { theme.hint };
+        // Without colours, a reversed hint would be lost in a reversed span.
+        Pen::new(buffer, area).put(&hint.letters, if is_on_reversed { style.not_reversed() } else { style });
         previous = area;
     }
 }

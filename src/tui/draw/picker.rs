@@ -12,7 +12,7 @@ use crate::tui::theme::Theme;
 
 /// Columns and rows. A list of bare names, such as tags, leaves the item in sight; one that explains each is for reading.
 const FOR_NAMES: (u16, usize) = (52, 10);
-const FOR_READING: (u16, usize) = (120, 24);
+const FOR_READING: (u16, usize) = (100, 24);
 
 pub fn draw(picker: &Picker, screen: Rect, theme: &Theme, buffer: &mut Buffer) -> Position {
     let choices = picker.matching();

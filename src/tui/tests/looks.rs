@@ -1,6 +1,9 @@
 //! What fits on the screen, and where.
 
+use ratatui::style::Modifier;
+
 use super::driver::{Driver, sample};
+use crate::tui::theme::{Colours, Theme};
 
 fn at_80_columns(mut driver: Driver) -> Driver {
     driver.resize(80, 24);
@@ -52,4 +55,15 @@ fn a_source_and_a_picker_say_when_there_is_more() {
     let mut driver = at_80_columns(Driver::open(&sample("samples.csv")));
     assert!(driver.screen().lines().any(|line| line.contains("Source") && line.contains("more ↓")));
     driver.press(":").assert_shows(" more ↓ ─╯");
+}
+
+#[test]
+fn without_colours_a_hint_stands_out_from_the_span_under_it() {
+    let mut driver = Driver::with_file("a.csv", "text\nAspirin helped a lot.\n");
+    driver.app.settings.theme = Theme::load("default", Colours::None).unwrap();
+    let buffer = driver.press("v<enter><esc>s").buffer();
+    let (pane, block) = driver.app.page().unwrap().block(0).unwrap();
+    let is_reversed = |at| buffer[pane.position(block, at).unwrap()].modifier.contains(Modifier::REVERSED);
+    // The hint on the span, the rest of the span, the hint on the next word and the rest of that word.
+    assert_eq!([0, 4, 8, 12].map(is_reversed), [false, true, true, false]);
 }
