@@ -84,11 +84,12 @@ impl Error {
 
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
-        let kind = match error.kind() {
-            io::ErrorKind::BrokenPipe => ErrorKind::ClosedPipe,
-            _ => ErrorKind::Failure,
-        };
-        Self { kind, ..Self::new(error.to_string()) }
+        use io::ErrorKind::*;
+        match error.kind() {
+            BrokenPipe => Self { kind: ErrorKind::ClosedPipe, ..Self::new(error.to_string()) },
+            StorageFull | QuotaExceeded | FileTooLarge => Self::file("write", Path::new("all of the output"), error),
+            _ => Self::new(error.to_string()),
+        }
     }
 }
 

@@ -89,6 +89,21 @@ impl Config {
     }
 
     pub(super) fn parse(path: &Path, source: &str) -> Result<Self> {
+        Self::read(path, source).map_err(|error| {
+            // A line added at the end of the file lands in its last table.
+            let is_misplaced = |name: &&str| {
+                [format!("unknown command \"{name}\""), format!("unknown field `{name}`")]
+                    .iter()
+                    .any(|text| error.message.contains(text))
+            };
+            match ["theme", "reviewer", "default_profile"].into_iter().find(is_misplaced) {
+                Some(name) => error.hint(format!("move {name} to the top of the file, above every [table]")),
+                None => error,
+            }
+        })
+    }
+
+    fn read(path: &Path, source: &str) -> Result<Self> {
         let name = path.display().to_string();
         let mut config: Self = toml::from_str(source).map_err(|error| {
             let mistake = Error::toml(&name, source, &error);
@@ -113,9 +128,13 @@ impl Config {
     pub fn theme(&self, colours: Colours) -> Option<Result<Theme>> {
         let setting = self.theme.as_ref()?;
         let name = setting.get_ref();
-        let name =
-            if Theme::is_file(name) { &self.path.with_file_name("").join(name).display().to_string() } else { name };
-        Some(Theme::load(name, colours).map_err(|error| self.about(setting, error)))
+        let in_home = name.strip_prefix("~/").zip(std::env::home_dir()).map(|(rest, home)| home.join(rest));
+        let file = in_home.unwrap_or_else(|| self.path.with_file_name("").join(name));
+        let name = if Theme::is_file(name) { &file.display().to_string() } else { name };
+        Some(Theme::load(name, colours).map_err(|error| match file.with_added_extension("toml").is_file() {
+            true => self.about(setting, error).hint(format!("for your own file, write \"{name}.toml\"")),
+            false => self.about(setting, error),
+        }))
     }
 
     pub fn profile(&self, name: &str) -> Result<&Profile> {

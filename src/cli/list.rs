@@ -151,7 +151,7 @@ fn write_json(
     let spans = spans_as_exported(item);
     let suggestions: Vec<Span> = review.suggestions(row, item).iter().map(|span| item.exported_span(span)).collect();
     let texts = item.kept_texts().map(|text| ListedText {
-        name: item.exported_name(text),
+        name: review.redacted_name(&item.exported_name(text)).into(),
         role: text.role,
         text: &text.text,
         speaker: text.turn.as_ref().map(|turn| turn.speaker.as_str()),

@@ -41,7 +41,10 @@ pub fn run(args: Args) -> Result<()> {
     let mut copies: Vec<(&Source, Review)> = Vec::new();
     for source in &sources {
         if copies.iter().all(|(other, _)| !other.is_same(source)) {
-            copies.push((source, with_progress("reading", |progress| open_copy(&review, &source.path, progress))?));
+            let copy = with_progress("reading", |progress| open_copy(&review, &source.path, progress))?;
+            if !is_covered_by(&reviews, &copy, &review)? {
+                copies.push((source, copy));
+            }
         }
     }
     let mut review = with_classes_of(copies.iter().map(|(_, copy)| copy), review)?;
@@ -64,6 +67,19 @@ pub fn run(args: Args) -> Result<()> {
     remarks.into_iter().for_each(say);
     report(&review, &taken);
     copies.iter().try_for_each(|(_, copy)| open::check_readable(copy))
+}
+
+/// Whether the copy's review is named too, as by `ben/*`. Taking both would count one person twice.
+fn is_covered_by(reviews: &[Source], copy: &Review, file: &Review) -> Result<bool> {
+    let beside = Source::at(&copy.options().review_path());
+    match reviews.iter().find(|review| review.is_same(&beside)) {
+        Some(review) if copy.index.keys != file.index.keys => {
+            let (copy, review) = (copy.dataset.path().display(), review.path.display());
+            Err(Error::usage(format!("{copy} and {review} would count as two reviewers"))
+                .hint("name only the review, or only the copy if it has annotations of its own"))
+        }
+        named => Ok(named.is_some()),
+    }
 }
 
 /// Whether the copy has annotations of its own, beside any review.
@@ -119,6 +135,12 @@ pub fn report(review: &Snapshot, taken: &[Taken]) {
     for Taken { reviewer, items, strangers } in taken {
         let strangers = (*strangers > 0).then(|| format!(", and {} that this file lacks", number(*strangers)));
         say(format!("took in {reviewer}'s answers to {}{}", counted(*items, "item"), strangers.unwrap_or_default()));
+    }
+    let is_taken = |name: &&str| taken.iter().any(|taken| taken.reviewer == *name);
+    for name in review.members().filter_map(|(member, _)| member.strip_suffix(" (2)")).filter(is_taken) {
+        say(format!(
+            "{name} answered in two places, so the second counts as {name} (2); two people each need their own --reviewer"
+        ));
     }
     let disputed = review.disputed_rows().len();
     if disputed > 0 {

@@ -35,9 +35,9 @@ mod sync;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::error::{ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result, nearest_name};
 use crate::model::Status;
 
 /// Curate and annotate training samples in the terminal.
@@ -110,7 +110,7 @@ enum Command {
     Agreement(agreement::Args),
     /// Exchange answers with the team through a PostgreSQL database
     Sync(sync::Args),
-    /// Score a model's spans against the review's
+    /// Score a model's spans or risk scores against the review
     Score(score::Args),
     /// Print a completion script for your shell
     Completions(manual::CompletionsArgs),
@@ -154,11 +154,25 @@ impl Cli {
     }
 }
 
+/// A first word that is no command is taken for FILE, and then fails in a way that misleads.
+fn mistyped_command() -> Option<Error> {
+    let word = std::env::args_os().nth(1)?.into_string().ok()?;
+    let cli = Cli::command();
+    let names = Vec::from_iter(cli.get_subcommands().map(clap::Command::get_name).chain(["help"]));
+    let is_word = !word.is_empty() && word.chars().all(char::is_alphabetic);
+    (is_word && !names.contains(&&*word) && std::fs::symlink_metadata(&word).is_err())
+        .then(|| Error::usage(format!("there is no command or file \"{word}\"")).hint(nearest_name(&word, names)))
+}
+
 pub fn run() -> ExitCode {
     // Caught, a limit on file size fails the write as a full disk does, and does not end the process.
     #[cfg(unix)]
     signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default()).ok();
-    match Cli::parse().run() {
+    let outcome = match Cli::try_parse() {
+        Ok(cli) => cli.run().map_err(|error| mistyped_command().unwrap_or(error)),
+        Err(error) => Err(mistyped_command().filter(|_| error.use_stderr()).unwrap_or_else(|| error.exit())),
+    };
+    match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if error.kind == ErrorKind::ClosedPipe => ExitCode::SUCCESS,
         Err(error) => {

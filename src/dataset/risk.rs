@@ -10,6 +10,7 @@ use super::{Dataset, Join, Preset, Sample, weights};
 use crate::error::{Error, Result, nearest_name};
 use crate::model::{Mapping, RiskColumns, Role, read_outcome, read_probability};
 use crate::progress::Progress;
+use crate::text::layout::excerpt;
 use crate::text::phrase::same_name;
 
 /// Of a larger input, only the start is compared with a file found beside it before that file is taken.
@@ -92,8 +93,17 @@ impl Dataset {
             (Err(error), _) | (_, Err(error)) => return if is_asked_for { Err(error) } else { Ok(()) },
         };
         // One stray label is a fault to name, but a third class in common use is another kind of dataset.
-        let strays = own.values(&label).iter().filter(|value| read_outcome(value).is_none()).count();
-        if !is_asked_for && (strays > 1 || strays == own.values(&label).len()) {
+        let labels = own.values(&label);
+        let strays = Vec::from_iter(labels.iter().filter(|value| read_outcome(value).is_none()));
+        if !is_asked_for && (strays.len() > 1 || strays.len() == labels.len()) {
+            self.unscored = strays.first().map(|stray| {
+                Error::new(format!(
+                    "risk scores need labels of 0 or 1, and \"{label}\" has others, such as \"{}\"",
+                    excerpt(stray, 24)
+                ))
+                .at(self.table.input.name())
+                .hint("correct them or name another column with --class COL; for spans, pass --predictions FILE")
+            });
             return Ok(());
         }
         self.find_scores(&Chunks { preset, spec, mapping, own, group, label }, is_asked_for)?;

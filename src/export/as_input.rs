@@ -6,13 +6,15 @@ use std::io::Write;
 use super::rows::{Cells, added_columns, all_changed_cells};
 use crate::dataset::Row;
 use crate::error::{Error, Result};
-use crate::format::json::Shape;
+use crate::format::json::{self, Shape};
 use crate::format::{Container, RowPlace, Table, Value};
 use crate::progress::Progress;
 use crate::review::Snapshot;
 
 /// A copy of some of a table's rows, with some cells changed.
 pub struct Copy<'t> {
+    /// For its redactions, which reach the names of columns too.
+    pub review: &'t Snapshot,
     pub table: &'t Table,
     pub places: &'t [RowPlace],
     /// Rows written by hand.
@@ -29,8 +31,15 @@ pub fn write(review: &Snapshot, rows: &[Row], out: &mut dyn Write, progress: &Pr
     let is_joined = |name: &String| review.dataset.joins.iter().any(|join| join.columns.contains(name));
     changes.values_mut().for_each(|cells| cells.retain(|(name, _)| !is_joined(name)));
     let added = if table.header().is_empty() { Vec::new() } else { added_columns(changes.values(), table.header()) };
-    let copy =
-        Copy { table, places: &review.index.places, added_rows: &review.index.added, rows, changes: &changes, added };
+    let copy = Copy {
+        review,
+        table,
+        places: &review.index.places,
+        added_rows: &review.index.added,
+        rows,
+        changes: &changes,
+        added,
+    };
     out.write_all(&copy.opening()?)?;
     review.in_chunks(rows, progress, |chunk| copy.body(chunk), |bytes| Ok(out.write_all(&bytes)?))?;
     Ok(out.write_all(&copy.closing()?)?)
@@ -46,7 +55,7 @@ impl Copy<'_> {
     }
 
     pub fn opening(&self) -> Result<Vec<u8>> {
-        let mut bytes = self.table.opening(&self.added)?;
+        let mut bytes = self.table.opening(&self.added, |name| self.review.redacted_name(name))?;
         let end = if self.is_array() { self.table.body_start() } else { self.table.input.length() };
         let gap = self.read_between(self.table.body_start(), self.places.first().map_or(end, |place| place.start))?;
         let needs_line_end = gap.is_empty() && self.places.is_empty() && !self.rows.is_empty() && !bytes.is_empty();
@@ -61,12 +70,16 @@ impl Copy<'_> {
         );
         let line_end = if self.added_rows.is_empty() { "" } else { self.table.line_end()? };
         self.table.read_rows(self.places, self.added_rows, chunk, |raw| {
+            let start = bytes.len();
             let changed = self.changes.get(&raw.row).map_or(&[][..], Vec::as_slice);
             match (!changed.is_empty() || !blanks.is_empty()).then(|| self.table.decode(raw.bytes).ok()).flatten() {
                 Some(record) => {
                     bytes.extend(self.table.rewrite(&record, &self.added, &[changed, &blanks].concat()).bytes())
                 }
                 None => bytes.extend_from_slice(raw.bytes),
+            }
+            if let Some(renamed) = self.with_redacted_keys(&bytes[start..]) {
+                bytes.splice(start.., renamed.bytes());
             }
             let (is_last_written, position) = (self.rows.last() == Some(&raw.row), raw.row as usize);
             match (self.is_array(), is_last_written) {
@@ -81,6 +94,13 @@ impl Copy<'_> {
             Ok(())
         })?;
         self.encoded(bytes)
+    }
+
+    fn with_redacted_keys(&self, row: &[u8]) -> Option<String> {
+        if self.review.state.redactions.is_empty() || !matches!(self.table.container, Container::Json(_)) {
+            return None;
+        }
+        json::rename_keys(&self.table.decode(row).ok()?, |name| self.review.redacted_name(name))
     }
 
     pub fn closing(&self) -> Result<Vec<u8>> {

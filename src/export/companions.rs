@@ -22,7 +22,7 @@ pub struct Companion<'j> {
 type Stem = fn(&JoinSpec, &Path) -> String;
 
 enum Content<'j> {
-    Copied { join: &'j Join, rows: Vec<Row>, changes: BTreeMap<Row, Cells> },
+    Copied { review: &'j Snapshot, join: &'j Join, rows: Vec<Row>, changes: BTreeMap<Row, Cells> },
     Made(Vec<u8>),
 }
 
@@ -41,11 +41,19 @@ impl Companion<'_> {
     }
 
     pub fn write(&self, out: &mut dyn Write, progress: &Progress) -> Result<()> {
-        let (join, rows, changes) = match &self.content {
-            Content::Copied { join, rows, changes } => (join, rows, changes),
+        let (review, join, rows, changes) = match &self.content {
+            Content::Copied { review, join, rows, changes } => (review, join, rows, changes),
             Content::Made(bytes) => return Ok(out.write_all(bytes)?),
         };
-        let copy = Copy { table: &join.table, places: &join.places, added_rows: &[], rows, changes, added: Vec::new() };
+        let copy = Copy {
+            review,
+            table: &join.table,
+            places: &join.places,
+            added_rows: &[],
+            rows,
+            changes,
+            added: Vec::new(),
+        };
         out.write_all(&copy.opening()?)?;
         progress.start(rows.len() as u64);
         for chunk in rows.chunks(256) {
@@ -100,7 +108,11 @@ pub fn needed<'j>(
         }
         let stems: [Stem; 2] = [free_stem, JoinSpec::private_stem];
         let [path, private_path] = stems.map(|stem| out.map(|out| path_beside(out, join, stem)).unwrap_or_default());
-        companions.push(Companion { path, private_path, content: Content::Copied { join, rows: used, changes } });
+        companions.push(Companion {
+            path,
+            private_path,
+            content: Content::Copied { review, join, rows: used, changes },
+        });
     }
     Ok(companions)
 }

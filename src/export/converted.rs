@@ -75,7 +75,7 @@ fn columns(review: &Snapshot, rows: &[Row], added: Option<&ReviewColumns>, progr
     let mut columns: Vec<String> = review.index.columns.iter().chain(joined).cloned().collect();
     columns.extend(added_columns(all_changed_cells(review, rows, progress)?.iter().map(|(_, cells)| cells), &columns));
     columns.extend(added.into_iter().flat_map(|added| added.names.clone()));
-    Ok(columns)
+    Ok(columns.iter().map(|name| review.redacted_name(name).into_owned()).collect())
 }
 
 /// Hands over each row's columns as reviewed: its own, then joined ones, then any that it gains.
@@ -118,6 +118,10 @@ fn each_reviewed_row(
         };
         let restored: Vec<(usize, Value)> = members.iter().enumerate().filter_map(as_list).collect();
         restored.iter().for_each(|(position, value)| members[*position].1 = value);
-        each(raw.row, &members)
+        if review.state.redactions.is_empty() {
+            return each(raw.row, &members);
+        }
+        let renamed = Vec::from_iter(members.iter().map(|(name, value)| (review.redacted_name(name), *value)));
+        each(raw.row, &Vec::from_iter(renamed.iter().map(|(name, value)| (&**name, *value))))
     })
 }

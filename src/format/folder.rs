@@ -11,6 +11,8 @@ use super::{Input, Spool, Stamp, Table, Value};
 use crate::error::{Error, ErrorKind, Result};
 use crate::text::phrase::counted;
 
+const TABLES: [&str; 6] = ["csv", "tsv", "json", "jsonl", "xlsx", "parquet"];
+
 fn has_extension(path: &Path, wanted: &str) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
 }
@@ -22,6 +24,7 @@ pub(super) fn open(folder: &Path, encoding: Option<&str>) -> Result<Table> {
         .sort_by(|a, b| alphanumeric_sort::compare_os_str(a.file_name(), b.file_name()));
     let mut spool = Spool::json_lines(folder)?;
     let (mut texts, mut others) = (0, 0);
+    let mut table = None;
     for entry in walk.into_iter().filter_entry(is_shown) {
         match entry {
             Ok(entry) if entry.file_type().is_dir() || has_extension(entry.path(), "curate") => {}
@@ -31,7 +34,11 @@ pub(super) fn open(folder: &Path, encoding: Option<&str>) -> Result<Table> {
             }
             Ok(entry) if has_extension(entry.path(), "ann") && entry.path().with_extension("txt").exists() => {}
             Ok(entry) if entry.file_name() == "annotation.conf" => spool.provenance.tool = Some(Tool::Brat),
-            Ok(_) => others += 1,
+            Ok(entry) => {
+                others += 1;
+                let is_table = TABLES.iter().any(|extension| has_extension(entry.path(), extension));
+                table = table.or(is_table.then(|| entry.into_path()));
+            }
             // What a link that loops leads to is already being read.
             Err(error) if error.loop_ancestor().is_some() => {}
             Err(error) => {
@@ -46,8 +53,9 @@ pub(super) fn open(folder: &Path, encoding: Option<&str>) -> Result<Table> {
         }
     }
     if texts == 0 {
+        let example = table.map(|path| format!(", such as {}", path.display())).unwrap_or_default();
         return Err(Error::new(format!("the folder {} has no .txt files", folder.display()))
-            .hint("to review a table in it, name that file"));
+            .hint(format!("to review a table in it, name that file{example}")));
     }
     spool.provenance.preset = Some(if spool.provenance.tool.is_some() { "brat" } else { "spans" });
     spool

@@ -1,5 +1,6 @@
 //! A file of rows, whatever its format. Its content decides the format, never its name.
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use super::delimited::Dialect;
@@ -112,15 +113,20 @@ impl Table {
         }
     }
 
-    /// The file up to where its rows begin, with `added` columns in the header.
-    pub fn opening(&self, added: &[String]) -> Result<Vec<u8>> {
+    /// The file up to where its rows begin, with `added` columns in the header. `rename` is given each name,
+    /// and any title above them.
+    pub fn opening(&self, added: &[String], rename: impl Fn(&str) -> Cow<str>) -> Result<Vec<u8>> {
         let mut bytes = self.input.read(0, self.body_start as usize)?;
-        if let Container::Delimited { dialect, header, header_at } = &self.container
-            && !added.is_empty()
-        {
-            let names = header.iter().chain(added).map(|name| dialect.escape(name)).collect::<Vec<_>>();
+        let Container::Delimited { dialect, header, header_at } = &self.container else { return Ok(bytes) };
+        if !added.is_empty() || header.iter().any(|name| rename(name) != **name) {
+            let names =
+                Vec::from_iter(header.iter().chain(added).map(|name| dialect.escape(&rename(name)).to_string()));
             let line_end = header_at.is_empty().then_some(self.line_end);
             bytes.splice(header_at.clone(), names.join(&dialect.separator()).bytes().chain(line_end));
+        }
+        let title = String::from_utf8_lossy(&bytes[..header_at.start]).into_owned();
+        if let Cow::Owned(title) = rename(&title) {
+            bytes.splice(..header_at.start, title.bytes());
         }
         Ok(bytes)
     }

@@ -54,6 +54,11 @@ impl Snapshot {
         self.state.redactions.apply(text, Placeholder::Plain)
     }
 
+    /// A column's name with the redactions applied. Names must stay distinct.
+    pub fn redacted_name<'t>(&self, name: &'t str) -> Cow<'t, str> {
+        self.state.redactions.apply(name, Placeholder::Numbered)
+    }
+
     /// Whether a column tells items apart or joins them, so that its values must stay distinct.
     pub fn is_key(&self, column: &str) -> bool {
         let keys = self.dataset.joins.iter().flat_map(|join| &join.key).flat_map(|(own, joined)| [own, joined]);

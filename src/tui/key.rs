@@ -48,6 +48,34 @@ impl Key {
         Some(Self { code, modifiers })
     }
 
+    /// As a person writes it in the config: by its name, or as the screen shows it, such as `Ctrl+S` or `PgDn`.
+    pub fn written(text: &str) -> Option<Self> {
+        let lower = text.to_lowercase();
+        if let Some((code, ..)) = NAMED.iter().find(|(.., shown)| shown.to_lowercase() == lower.replace('-', "+")) {
+            return Some(Self { code: *code, modifiers: KeyModifiers::NONE });
+        }
+        match lower.split_once(['-', '+']) {
+            Some(("shift", letter)) if letter.parse().is_ok_and(char::is_alphabetic) => {
+                Self::named(&letter.to_uppercase())
+            }
+            Some(("ctrl", rest)) => Some(Self { modifiers: KeyModifiers::CONTROL, ..Self::plain(rest)? }),
+            Some(("alt", rest)) => {
+                Self::named(text).or(Self::plain(rest).map(|key| Self { modifiers: KeyModifiers::ALT, ..key }))
+            }
+            _ => Self::named(text).or(Self::named(&lower)),
+        }
+    }
+
+    fn plain(text: &str) -> Option<Self> {
+        Self::written(text).filter(|key| key.modifiers.is_empty())
+    }
+
+    /// The other key that a terminal sends in place of this one.
+    pub fn arrives_as(self) -> Option<Self> {
+        let twins = [("ctrl-m", "enter"), ("ctrl-i", "tab"), ("ctrl-[", "esc")];
+        twins.iter().find(|(name, _)| Self::named(name) == Some(self)).and_then(|(_, twin)| Self::named(twin))
+    }
+
     /// The character that this key types. Windows reports AltGr as Ctrl and Alt together.
     pub fn character(self) -> Option<char> {
         let is_plain = self.modifiers.is_empty() || self.modifiers == KeyModifiers::CONTROL | KeyModifiers::ALT;

@@ -51,10 +51,13 @@ impl Keymap {
         }
         let mut keys = Vec::new();
         for written in written.iter().map(|key| key.get_ref().as_str()) {
-            let key = written.and_then(Key::named).ok_or_else(|| {
+            let key = written.and_then(Key::written).ok_or_else(|| {
                 Error::new(written.map_or("a key must be in quotes".into(), |key| format!("\"{key}\" is not a key")))
                     .hint("write one character, or a name such as \"enter\", \"f2\", \"ctrl-s\" or \"alt-x\"")
             })?;
+            if let Some(twin) = key.arrives_as() {
+                return Err(Error::new(format!("a terminal sends {key} as {twin}")).hint("choose another key"));
+            }
             if context.takes_text() && key.character().is_some() {
                 return Err(Error::new(format!("{key} could then not be typed")).hint("use a key with ctrl- or alt-"));
             }
@@ -107,10 +110,21 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_key_can_be_written_as_the_screen_shows_it() {
+        let spellings = "Ctrl+Y ctrl-y, ctrl-Y ctrl-y, Alt+C alt-c, alt-C alt-C, Shift+Tab backtab, shift-a A, PgDn pagedown, \
+            Ctrl+PgDn ctrl-pagedown, F2 f2, Enter enter, Y Y, + +, ctrl-- ctrl--";
+        for (written, name) in spellings.split(", ").filter_map(|pair| pair.split_once(' ')) {
+            assert_eq!(Key::written(written), Some(Key::named(name).unwrap()), "{written}");
+        }
+        assert_eq!(Key::written("ctrl-alt-x"), None);
+    }
+
+    #[test]
     fn a_mistake_is_reported_with_its_line() {
         let cases = [
             ("acept = 'y'", "line 3: unknown command \"acept\"; did you mean \"accept\"?"),
             ("accept = 'ctrl-enterr'", "line 3: \"ctrl-enterr\" is not a key"),
+            ("accept = 'ctrl-m'", "line 3: a terminal sends Ctrl+M as Enter"),
             ("accept = 1", "line 3: a key must be in quotes"),
             ("accept = 'y'\nreject = ['n', 'y']", "line 4: y is given to \"accept\" too"),
             ("[keys.editor]\nsave = 's'", "line 4: s could then not be typed"),

@@ -174,3 +174,12 @@ fn a_closed_pipe_is_not_a_failure() {
         assert!(output.status.success(), "{command}: {output:?}");
     }
 }
+
+#[test]
+fn a_mistyped_command_or_a_folder_of_tables_leads_to_the_right_name() {
+    let sandbox = Sandbox::with("data/a.csv", "instruction,solution\nWho?,A nurse\n");
+    for line in ["exprot", "exprot data/a.csv", "exprot data/a.csv -o out.csv"] {
+        sandbox.try_run(line).exits(2).says("did you mean \"export\"?");
+    }
+    sandbox.try_run("stats data").exits(1).says("name that file, such as data");
+}

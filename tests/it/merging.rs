@@ -90,3 +90,22 @@ fn reviews_of_a_dataset_written_wholly_by_hand_merge() {
     sandbox.run("merge a.csv b.csv.curate");
     assert_eq!(sandbox.statuses("a.csv"), "pp");
 }
+
+#[test]
+fn a_copy_that_is_named_with_its_review_counts_once() {
+    let sandbox = Sandbox::with("a.csv", ROWS);
+    sandbox.write("night/a.csv", ROWS);
+    sandbox.run("accept night/a.csv --where id<3 --reviewer ben");
+    let merged = sandbox.run("merge a.csv night/a.csv night/a.csv.curate");
+    assert_eq!(merged.stderr, "took in ben's answers to 2 items\n");
+    sandbox.write("night/a.csv", ROWS.replace("A4", "Another"));
+    sandbox.try_run("merge a.csv night/a.csv night/a.csv.curate").exits(2).says("would count as two reviewers");
+}
+
+#[test]
+fn two_people_with_one_login_are_told_that_they_share_a_name() {
+    let sandbox = Sandbox::with("a.csv", ROWS);
+    sandbox.run("accept a.csv --where id<3 --reviewer ubuntu");
+    sandbox.run("reject a.csv --where id>1 --reviewer ubuntu --review other.curate");
+    sandbox.run("merge a.csv other.curate --reviewer ubuntu").says("the second counts as ubuntu (2)");
+}

@@ -165,3 +165,13 @@ fn what_a_failing_editor_wrote_is_offered_and_not_saved() {
         assert!(sandbox.list("pairs.csv")[0].text("solution").starts_with("Rest"));
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_disk_behind_a_redirection_says_what_to_do() {
+    let sandbox = Sandbox::with("a.csv", "instruction,solution\nWho?,A nurse\n");
+    for command in ["export a.csv --where is:any", "list a.csv", "completions bash"] {
+        let output = script(&sandbox, &format!("\"$0\" {command} > /dev/full")).output().unwrap();
+        Outcome::from(output).exits(1).says("the disk is full\n  hint: free some space");
+    }
+}

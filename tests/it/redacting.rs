@@ -248,3 +248,22 @@ fn an_identifier_goes_from_classes_and_labels_too() {
     }
     assert_clean(&sandbox.run("suggest a.jsonl --llm --dry-run").stdout);
 }
+
+#[test]
+fn an_identifier_in_the_name_of_a_column_or_in_a_title_is_redacted_too() {
+    let object = r#"{"prompt": "Mail jroe@mail.org.", "response": "Yes.", "jroe\u0040mail.org" : 1.10}"#;
+    let marked = r#"{"text": "Mail jroe@mail.org.", "spans": [], "tokens": [], "jroe@mail.org": 1}"#;
+    for (file, content, kept) in [
+        ("d.csv", "By jroe@mail.org\nprompt,response,jroe@mail.org\nMail jroe@mail.org.,Yes.,1\n", ",[EMAIL-1]\n"),
+        ("d.jsonl", object, r#""Yes.", "[EMAIL-1]" : 1.10}"#),
+        ("d.json", &format!("[{object},\n{object}]"), r#""[EMAIL-1]" : 1.10},"#),
+        ("d.jsonl", marked, r#""[EMAIL-1]": 1}"#),
+    ] {
+        let sandbox = Sandbox::with(file, content);
+        sandbox.run(&format!("redact {file} --where is:any"));
+        assert!(assert_exports_are_clean(&sandbox, file) > 4);
+        assert_clean(&sandbox.run(&format!("list {file} --json")).stdout);
+        let exported = sandbox.run(&format!("export {file} --where is:any")).stdout;
+        assert!(exported.contains(kept), "{exported}");
+    }
+}

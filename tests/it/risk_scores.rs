@@ -125,3 +125,10 @@ fn the_readmission_layout_scores_as_scikit_learn_does() {
     assert_eq!(figures, ["0.744929", "0.757585", "0.761712", "0.442623"]);
     assert_eq!((&all["chunks"], &all["admissions"]), (&361.into(), &120.into()));
 }
+
+#[test]
+fn several_unreadable_labels_are_named_as_the_reason_for_having_no_score() {
+    let sandbox = Sandbox::with("t.csv", "ID,TEXT,Label\n1,Well.,0\n2,Ill.,1\n3,Back.,unsure\n4,Home.,tbc\n");
+    sandbox.write("model.csv", "logits\n0.1\n0.9\n0.8\n0.2\n");
+    sandbox.try_run("score t.csv --join model.csv").exits(1).says("\"Label\" has others, such as \"unsure\"");
+}

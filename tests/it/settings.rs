@@ -29,3 +29,22 @@ fn copying_goes_through_the_terminal() {
     terminal.press("vvey").wait_for("sent 3 characters");
     terminal.wait_until("the text in base64", |terminal| terminal.has_received("\x1b]52;c;VGVu"));
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_setting_added_under_a_table_is_told_to_move_up() {
+    for table in ["[keys]", "[profiles.local]\nendpoint = 'http://localhost:8080/v1'"] {
+        configured(&format!("{table}\ntheme = 'dark'\n")).try_run("stats a.csv").says("move theme to the top");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_theme_is_found_under_a_tilde_and_a_missing_extension_is_named() {
+    let mut sandbox = configured("theme = '~/own/curate/mine.toml'");
+    sandbox.write("own/curate/mine.toml", "inherits = 'dark'");
+    let home = sandbox.path("");
+    sandbox.set_env("HOME", home).open("a.csv").wait_for("1 of 2").quit();
+    sandbox.write("own/curate/config.toml", "theme = 'mine'");
+    sandbox.try_run("a.csv").says("write \"mine.toml\"");
+}

@@ -146,6 +146,17 @@ pub fn rewrite(record: &Record, values: &[(String, Value)]) -> String {
     splice(raw, edits.collect())
 }
 
+/// The object with other keys and all else as it was. `None` if `rename` changes none.
+pub fn rename_keys(record: &Record, rename: impl Fn(&str) -> Cow<str>) -> Option<String> {
+    let starts = std::iter::once(0).chain(record.cells.iter().map(|cell| cell.at.end));
+    let edits = Vec::from_iter(starts.zip(&record.cells).filter_map(|(start, cell)| {
+        let Cow::Owned(name) = rename(&cell.name) else { return None };
+        let before = &record.raw[start..cell.at.start];
+        Some((start + before.find('"')?..start + before.rfind('"')? + 1, quote(&name)))
+    }));
+    (!edits.is_empty()).then(|| splice(record.raw, edits))
+}
+
 pub fn quote(text: &str) -> String {
     serde_json::Value::from(text).to_string()
 }

@@ -61,7 +61,7 @@ impl Page {
         page.digits = page.digits(review);
         match old {
             Some(old) if old.key == page.key && old.item.texts.len() == page.item.texts.len() => page.carry_over(old),
-            Some(old) => page.panes = old.panes.into_iter().filter(|pane| page.has_same_text(pane)).collect(),
+            Some(old) => page.follow(old),
             None => {}
         }
         Ok(page)
@@ -82,6 +82,16 @@ impl Page {
             self.candidate = old.candidate;
         }
         (self.focus, self.shows_diff, self.panes) = (old.focus, old.shows_diff && self.item.is_edited(), old.panes);
+    }
+
+    /// From another item.
+    fn follow(&mut self, old: Self) {
+        let names = |item: &Item| Vec::from_iter(item.texts.iter().map(|text| text.name.clone()));
+        let was_chosen = old.focus != first_focus(&old.item) && names(&old.item) == names(&self.item);
+        if was_chosen && !self.item.texts[old.focus].removed {
+            self.focus = old.focus;
+        }
+        self.panes = old.panes.into_iter().filter(|pane| self.has_same_text(pane)).collect();
     }
 
     /// A source or note shared with the last item stays scrolled to where it was.

@@ -90,3 +90,10 @@ fn an_admissions_notes_follow_one_another() {
     let mut driver = Driver::with_file("notes.csv", "ROW_ID,HADM_ID,TEXT\n1,100,first\n2,200,other\n3,100,second\n");
     assert_eq!(driver.press("j").item().title(), "second");
 }
+
+#[test]
+fn a_chosen_focus_stays_from_item_to_item() {
+    let mut driver = Driver::with_file("a.csv", "instruction,solution\nWho?,A nurse\nWhen?,Today\nWhere?,Here\n");
+    driver.press("<tab>ae<c-l>Why?<c-s>").assert_shows("edited instruction of item 2");
+    driver.press("<tab>ae<c-l>There<c-s>").assert_shows("edited solution of item 3");
+}

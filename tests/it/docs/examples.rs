@@ -27,7 +27,8 @@ fn follow(sandbox: &Sandbox, steps: &[Step]) {
                 continue;
             }
             Step::Press { keys, shown } => {
-                assert!(!keys.is_empty() && !shown.is_empty(), "a row needs keys and something to see");
+                assert!(!shown.is_empty(), "a row needs something to see");
+                assert!(!keys.is_empty() || matches!(steps[at - 1], Step::Run(_)), "only the first row needs no keys");
                 let terminal = terminal.as_mut().expect("a command before its keys").press(keys);
                 terminal.wait_until(&shown.join(" and "), |terminal| {
                     shown.iter().all(|text| terminal.screen().contains(text))
