@@ -20,6 +20,8 @@ pub enum ErrorKind {
     Usage,
     /// Whoever read our output has stopped, as `head` does.
     ClosedPipe,
+    /// A write found the disk full, and the error does not yet name the file.
+    NoRoom,
     Cancelled,
 }
 
@@ -47,17 +49,12 @@ impl Error {
 
     /// A failed file operation, as in `Error::file("read", path, error)`.
     pub fn file(verb: &str, path: &Path, error: io::Error) -> Self {
-        use io::ErrorKind::*;
         let (reason, hint) = match error.kind() {
-            BrokenPipe => return error.into(),
-            NotFound if verb.starts_with("write") => ("its folder does not exist".into(), "make that folder first"),
-            NotFound => ("no such file or folder".into(), "check the path and its spelling"),
-            PermissionDenied => ("permission denied".into(), "check who owns it and its folder"),
-            ReadOnlyFilesystem => ("the disk is read-only".into(), "choose a folder you can write to"),
-            StorageFull | QuotaExceeded => ("the disk is full".into(), "free some space and try again"),
-            FileTooLarge => ("it would be larger than is allowed".into(), "check ulimit -f, or use another disk"),
-            IsADirectory => ("it is a folder".into(), "name a file"),
-            _ => (error.to_string(), "check the path and the disk it is on"),
+            io::ErrorKind::BrokenPipe => return error.into(),
+            io::ErrorKind::NotFound if verb.starts_with("write") => {
+                ("its folder does not exist".into(), "make that folder first")
+            }
+            _ => explained(&error),
         };
         Self::new(format!("cannot {verb} {}: {reason}", path.display())).hint(hint)
     }
@@ -82,12 +79,29 @@ impl Error {
     }
 }
 
+/// The reason, and a hint.
+fn explained(error: &io::Error) -> (String, &'static str) {
+    use io::ErrorKind::*;
+    match error.kind() {
+        NotFound => ("no such file or folder".into(), "check the path and its spelling"),
+        PermissionDenied => ("permission denied".into(), "check who owns it and its folder"),
+        ReadOnlyFilesystem => ("the disk is read-only".into(), "choose a folder you can write to"),
+        StorageFull | QuotaExceeded => ("the disk is full".into(), "free some space and try again"),
+        FileTooLarge => ("it would be larger than is allowed".into(), "check ulimit -f, or use another disk"),
+        IsADirectory => ("it is a folder".into(), "name a file"),
+        _ => (error.to_string(), "check the path and the disk it is on"),
+    }
+}
+
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
         use io::ErrorKind::*;
         match error.kind() {
             BrokenPipe => Self { kind: ErrorKind::ClosedPipe, ..Self::new(error.to_string()) },
-            StorageFull | QuotaExceeded | FileTooLarge => Self::file("write", Path::new("all of the output"), error),
+            StorageFull | QuotaExceeded | FileTooLarge => {
+                let (reason, hint) = explained(&error);
+                Self { kind: ErrorKind::NoRoom, ..Self::new(reason).hint(hint) }
+            }
             _ => Self::new(error.to_string()),
         }
     }

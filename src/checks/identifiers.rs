@@ -7,8 +7,9 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::model::IdentifierKind::{self, Birth, Email, Nhs, Phone, Record, Ssn};
-use crate::model::{Check, Finding, Identifier, Item, Role, Schema, Text, without_escapes};
+use crate::model::{Check, Finding, Identifier, Item, Role, Schema, Text};
 use crate::text::ByteRange;
+use crate::text::unescaped::Unescaped;
 
 /// What may stand between a word and its value: `MRN #: `, `"dob": "`, `phone number is `.
 const THEN: &str = r#"(?:[ _.-]{0,2}(?:number|num|no|nr|id))?[\s"'*:=#.(：-]{0,6}(?:(?:is|was|on|at)[\s"':]{1,3})?"#;
@@ -33,13 +34,13 @@ struct Rule {
 /// Of two that overlap, the earlier rule's stands.
 static RULES: LazyLock<Vec<Rule>> = LazyLock::new(|| {
     let after = |words: &str, value: &str| format!("(?i-u)(?:\\b|_)(?:{words})(?u:{THEN})((?u:{value}))\\b");
-    let alone = |value: &str| format!("((?:{value})){EDGE}");
+    let alone = |value: &str| format!("((?:{value}))(?:{EDGE}|_)");
     let date = format!(
         r"[0-9]{{1,2}}[/.-][0-9]{{1,2}}[/.-](?:[0-9]{{4}}|[0-9]{{2}})|[0-9]{{4}}[/.-][0-9]{{1,2}}[/.-][0-9]{{1,2}}(?:T[0-9:]{{5,8}}Z?)?|[0-9]{{1,2}}(?:st|nd|rd|th)?[ -]?(?:of )?{MONTH}[.,]?[ -]?(?:[0-9]{{4}}|[0-9]{{2}})|{MONTH}\.? [0-9]{{1,2}}(?:st|nd|rd|th)?,? [0-9]{{4}}"
     );
     let record = "mrn|medical[ _]record|(?:record|hospital|chart|patient|unit)[ _]?(?:number|num|no|#)|patient[ _]?id";
     let rules: [(IdentifierKind, String, Test); _] = [
-        (Email, alone(r"[\p{Latin}0-9][\p{Latin}0-9._%+'-]*@(?:[A-Za-z0-9-]+\.)+[A-Za-z]{2,}"), is_email),
+        (Email, alone(r"[\p{Latin}0-9][\p{Latin}0-9._%+'-]*@(?:[\p{Latin}0-9-]+\.)+[A-Za-z]{2,}"), is_email),
         (Nhs, after("nhs", "[0-9]{3}[ -]?[0-9]{3}[ -]?[0-9]{4}"), |_, number| has_nhs_checksum(number)),
         (Ssn, after("ssn|ss#|social[ _]security", "[0-9]{3}[ -]?[0-9]{2}[ -]?[0-9]{4}"), |_, _| true),
         (Record, after(record, "[a-z]{0,4}-?[0-9]+(?:-[0-9]+)*[a-z]?"), |_, number| digits(number).len() >= 5),
@@ -84,15 +85,26 @@ pub(super) fn find(item: &Item, _: &Schema, wanted: &dyn Fn(Check) -> bool) -> V
     let in_texts = item.kept_texts().flat_map(|text| {
         in_text(text, &text.text).into_iter().map(move |(range, kind)| finding(kind, &text.name).at(&text.name, range))
     });
-    in_texts.chain(item.id.iter().flat_map(|id| scan(id)).map(|(_, kind)| finding(kind, "the id"))).collect()
+    let elsewhere =
+        beside_texts(item).flat_map(|(place, text)| scan(text).into_iter().map(move |(_, kind)| finding(kind, place)));
+    in_texts.chain(elsewhere).collect()
 }
 
-/// What the check finds, and any in removed turns, the comment and the texts as they were before an edit.
+fn beside_texts(item: &Item) -> impl Iterator<Item = (&'static str, &String)> {
+    let tags = item.tags.iter().map(|tag| ("a tag", tag));
+    item.id
+        .iter()
+        .map(|id| ("the id", id))
+        .chain(item.comment.iter().map(|comment| ("the comment", comment)))
+        .chain(tags)
+}
+
+/// What the check finds, and any in removed turns and the texts as they were before an edit.
 pub fn identifiers(item: &Item) -> Vec<Identifier> {
     let versions =
         item.texts.iter().flat_map(|text| text.original.iter().chain([&text.text]).map(move |version| (text, version)));
     let texts = versions.map(|(text, version)| (version, in_text(text, version)));
-    let all = texts.chain(item.id.iter().chain(&item.comment).map(|text| (text, scan(text))));
+    let all = texts.chain(beside_texts(item).map(|(_, text)| (text, scan(text))));
     all.flat_map(|(text, found)| {
         found.into_iter().map(|(range, kind)| Identifier { kind, text: text[range].to_owned() })
     })
@@ -138,10 +150,11 @@ fn most_digits_together(text: &str) -> usize {
 }
 
 fn scan_for(text: &str, is_possible: impl Fn(IdentifierKind) -> bool) -> Vec<(ByteRange, IdentifierKind)> {
-    let text = without_escapes(text);
+    let unescaped = Unescaped::new(text);
+    let text = &*unescaped.text;
     let mut found = std::collections::BTreeMap::<usize, (ByteRange, IdentifierKind)>::new();
     for rule in RULES.iter().filter(|rule| is_possible(rule.kind)) {
-        for value in rule.pattern.captures_iter(&text).filter_map(|groups| groups.get(1)) {
+        for value in rule.pattern.captures_iter(text).filter_map(|groups| groups.get(1)) {
             let (before, after) = (&text[..value.start()], &text[value.end()..]);
             let is_taken =
                 found.range(..value.end()).next_back().is_some_and(|(_, (other, _))| other.end > value.start());
@@ -151,7 +164,7 @@ fn scan_for(text: &str, is_possible: impl Fn(IdentifierKind) -> bool) -> Vec<(By
             }
         }
     }
-    found.into_values().collect()
+    found.into_values().map(|(range, kind)| (unescaped.written(range), kind)).collect()
 }
 
 fn digits(text: &str) -> String {
@@ -174,9 +187,10 @@ fn is_in_link(before: &str) -> bool {
 
 /// It is not the end of a longer number, a code or a link.
 fn stands_alone(before: &str) -> bool {
-    let is_joined = match before.as_bytes() {
+    // Underscores after a space are Markdown's emphasis.
+    let is_joined = match before.trim_end_matches('_').as_bytes() {
         [.., last, b'.' | b'-' | b'/'] => last.is_ascii_digit(),
-        [.., last] => last.is_ascii_alphanumeric() || b"_$".contains(last),
+        [.., last] => last.is_ascii_alphanumeric() || *last == b'$',
         [] => false,
     };
     !is_joined && !is_in_link(before)
@@ -222,6 +236,9 @@ mod tests {
     fn each_kind_is_found_and_wholly_replaced() {
         for (text, expected) in [
             ("Write to j.o'neil+gp@mail.co.uk.", "Write to [EMAIL]."),
+            ("_jane@corp.org_, __ann@bücher.de__, _617-555-0142_", "_[EMAIL]_, __[EMAIL]__, _[PHONE]_"),
+            (r#"{"to": "jos\u00e9.garc\u00eda@corp.es"}"#, r#"{"to": "[EMAIL]"}"#),
+            (r#"mail({"to": "\u00e9va.jos\u00e9@corp.es"})"#, r#"mail({"to": "[EMAIL]"})"#),
             ("邮箱是li@mail.cn。", "邮箱是[EMAIL]。"),
             ("(617) 555-0142 or 1-617-555-0143", "[PHONE] or [PHONE]"),
             ("+44 (0)20 7946 0958, 07700 900123", "[PHONE], [PHONE]"),

@@ -20,7 +20,7 @@ pub fn run(args: Args, status: Status) -> Result<()> {
     let filter = args.filter.given()?;
     let mut review = args.open.open()?;
     let scope = if status == Status::Pending { &Status::ALL[..] } else { &[Status::Pending] };
-    let rows = filter.rows(&review, scope)?;
+    let rows = filter.own_rows(&review, scope)?;
     let batch = with_progress("checking", |progress| review.batch(rows, status, progress))?;
     apply(&mut review, &batch)
 }

@@ -1,7 +1,7 @@
 //! `--where`, with the flags that bear on which items it picks.
 
 use super::checking::CheckArgs;
-use super::console::with_progress;
+use super::console::{say, with_progress};
 use super::share::ShareArgs;
 use crate::checks::Checker;
 use crate::dataset::Row;
@@ -54,6 +54,15 @@ impl Where {
 
     pub fn rows(&self, review: &Review, scope: Scope) -> Result<Vec<Row>> {
         self.select(review, &self.checks.checker(review)?, scope)
+    }
+
+    /// For a command that changes items, and so sees only this reviewer's answers.
+    pub fn own_rows(&self, review: &Review, scope: Scope) -> Result<Vec<Row>> {
+        let rows = self.rows(review, scope)?;
+        if rows.is_empty() && review.others().next().is_some() && !self.team_rows(review, scope)?.is_empty() {
+            say("the query fits only others' answers, and a change sees only yours; by:NAME finds a reviewer's items");
+        }
+        Ok(rows)
     }
 
     /// Those that match as the team has them, and not as this reviewer does.

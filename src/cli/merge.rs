@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::console::{say, while_busy, with_progress};
 use super::open;
+use crate::checks::identifiers;
 use crate::error::{Error, Result};
 use crate::review::{Offer, Review, Snapshot, Taken};
 use crate::team::{Reading, Source, open_copy};
@@ -32,9 +33,7 @@ pub fn run(args: Args) -> Result<()> {
         if given_name.is_some() {
             return Err(Error::usage(format!("{} names its own reviewers", path.display())).hint("leave out NAME="));
         }
-        let Offer { sheets, redacted } = while_busy("reading", || review.offer_in(path))?;
-        all.sheets.extend(sheets);
-        all.redacted.extend(redacted);
+        all.extend(while_busy("reading", || review.offer_in(path))?);
     }
     let file = Source::at(review.dataset.path());
     let named_file = sources.extract_if(.., |source| source.is_same(&file)).last();
@@ -42,7 +41,14 @@ pub fn run(args: Args) -> Result<()> {
     for source in &sources {
         if copies.iter().all(|(other, _)| !other.is_same(source)) {
             let copy = with_progress("reading", |progress| open_copy(&review, &source.path, progress))?;
-            if !is_covered_by(&reviews, &copy, &review)? {
+            if is_covered_by(&reviews, &copy, &review)? {
+                continue;
+            }
+            // The same rows with a review beside them say just what that review says, under its own names.
+            let is_answered = copy.answered_by_each(&Vec::from_iter(copy.rows())).iter().any(|(_, items)| *items > 0);
+            if source.given_name.is_none() && is_answered && copy.index.keys == review.index.keys {
+                all.extend(while_busy("reading", || review.offer_in(&copy.options().review_path()))?);
+            } else {
                 copies.push((source, copy));
             }
         }
@@ -63,9 +69,11 @@ pub fn run(args: Args) -> Result<()> {
             all.sheets.push(file.signed(sheet, name, &review)?);
         }
     }
-    let taken = while_busy("merging", || review.merge(&all))?;
+    let before = review.snapshot();
+    let taken =
+        while_busy("merging", || review.infer_redactions(&mut all, identifiers).and_then(|()| review.merge(&all)))?;
     remarks.into_iter().for_each(say);
-    report(&review, &taken);
+    report(&before, &review, &taken);
     copies.iter().try_for_each(|(_, copy)| open::check_readable(copy))
 }
 
@@ -128,13 +136,21 @@ fn with_classes_of<'c>(copies: impl Iterator<Item = &'c Review>, review: Review)
 }
 
 /// Says what was new, and where that leaves the team.
-pub fn report(review: &Snapshot, taken: &[Taken]) {
+pub fn report(before: &Snapshot, review: &Snapshot, taken: &[Taken]) {
     if taken.is_empty() {
         say("nothing new: the review has all of these answers already");
     }
     for Taken { reviewer, items, strangers } in taken {
         let strangers = (*strangers > 0).then(|| format!(", and {} that this file lacks", number(*strangers)));
         say(format!("took in {reviewer}'s answers to {}{}", counted(*items, "item"), strangers.unwrap_or_default()));
+    }
+    if taken.iter().any(|taken| taken.reviewer == review.reviewer() && taken.strangers > 0) {
+        say("your answers from elsewhere are not yet your own here, as this file lacks some of their items; \
+             bring the file up to date and run this again before you go on");
+    }
+    let [then, now] = [before, review].map(|review| review.state.redactions.identifiers().len());
+    if now > then {
+        say(format!("redacted {} here, as others have", counted(now - then, "identifier")));
     }
     let is_taken = |name: &&str| taken.iter().any(|taken| taken.reviewer == *name);
     for name in review.members().filter_map(|(member, _)| member.strip_suffix(" (2)")).filter(is_taken) {
@@ -145,5 +161,16 @@ pub fn report(review: &Snapshot, taken: &[Taken]) {
     let disputed = review.disputed_rows().len();
     if disputed > 0 {
         say(format!("{} disputed: filter with is:disputed in the reviewer", counted(disputed, "item")));
+    }
+}
+
+/// For a bulk edit, which leaves the others' answers as they were.
+pub fn warn_of_new_disputes(before: &Snapshot, review: &Snapshot) {
+    let new = review.disputed_rows().len().saturating_sub(before.disputed_rows().len());
+    if new > 0 {
+        say(format!(
+            "this makes {} with others' answers, which an export leaves out; settle them, or undo and edit the export",
+            counted(new, "dispute")
+        ));
     }
 }

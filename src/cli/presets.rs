@@ -13,6 +13,6 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     match args.name {
         Some(name) => print_lines([Preset::built_in_source(&name)?.trim_end().to_owned()]),
-        None => print_lines(Preset::built_in()?.iter().map(|preset| format!("{:<16}{}", preset.name, preset.about))),
+        None => print_lines(Preset::built_in()?.iter().map(|preset| format!("{:<19}{}", preset.name, preset.about))),
     }
 }

@@ -3,7 +3,7 @@
 use super::console::{say, with_progress};
 use super::filter::RequiredWhere;
 use super::model::{self, ModelArgs};
-use super::open;
+use super::{merge, open};
 use crate::error::Result;
 use crate::model::Status;
 use crate::regenerate::{Plan, Target, Wish};
@@ -37,7 +37,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let filter = args.filter.given()?;
     let mut review = args.open.open()?;
-    let rows = filter.rows(&review, &Status::ALL)?;
+    let rows = filter.own_rows(&review, &Status::ALL)?;
     let target =
         args.turn.map_or(if args.pair { Target::Pair } else { Target::Answer }, |turn| Target::Turn(turn.get() - 1));
     let wish = Wish { target, note: args.note };
@@ -61,7 +61,9 @@ pub fn run(args: Args) -> Result<()> {
         failure = outcome.error();
     }
     if args.take {
+        let before = review.snapshot();
         say(review.take_candidates(&rows)?);
+        merge::warn_of_new_disputes(&before, &review);
     } else if rows.iter().any(|&row| review.waiting_candidate(row).is_some()) {
         say("nothing is replaced yet: filter with has:candidate in the reviewer, or run this again with --take");
     }

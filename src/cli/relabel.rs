@@ -1,7 +1,7 @@
 //! `curate relabel`
 
 use super::console::{say, while_busy, with_progress};
-use super::open;
+use super::{merge, open};
 use crate::error::Result;
 
 #[derive(clap::Args)]
@@ -19,6 +19,8 @@ pub fn run(args: Args) -> Result<()> {
     let mut review = args.open.open()?;
     let renaming = with_progress("counting", |progress| review.find_renaming(&args.old, &args.new, progress))?;
     let plan = with_progress("relabelling", |progress| review.plan_renaming(renaming, progress))?;
+    let before = review.snapshot();
     say(while_busy("saving", || review.carry_out(plan))?.map_or("nothing changed".into(), |done| done.summary));
+    merge::warn_of_new_disputes(&before, &review);
     Ok(())
 }

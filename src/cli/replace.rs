@@ -2,7 +2,7 @@
 
 use super::console::{print_lines, say, while_busy, with_progress};
 use super::filter::RequiredWhere;
-use super::open;
+use super::{merge, open};
 use crate::error::Result;
 use crate::model::Status;
 use crate::review::{Excerpt, Replacement};
@@ -35,7 +35,7 @@ pub fn run(args: Args) -> Result<()> {
     let substitution = Substitution::new(Substitution::pattern(&args.pattern)?, &args.replacement)?;
     let filter = args.filter.given()?;
     let mut review = args.open.open()?;
-    let rows = filter.rows(&review, &Status::ALL)?;
+    let rows = filter.own_rows(&review, &Status::ALL)?;
     let found =
         with_progress("finding", |progress| review.find_replacements(&rows, &substitution, &args.within, progress))?;
     if args.dry_run {
@@ -44,8 +44,10 @@ pub fn run(args: Args) -> Result<()> {
     } else {
         let elsewhere = if args.within.is_empty() { "; --in COL reaches sources and other columns" } else { "" };
         let plan = with_progress("replacing", |progress| review.plan_replacing(found, progress))?;
+        let before = review.snapshot();
         let done = while_busy("saving", || review.carry_out(plan))?;
         say(done.map_or(format!("replaced 0 matches{elsewhere}"), |done| done.summary));
+        merge::warn_of_new_disputes(&before, &review);
         review.remember_mapping()?;
     }
     open::check_readable(&review)

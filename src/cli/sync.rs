@@ -32,6 +32,7 @@ pub fn run(args: Args) -> Result<()> {
         model::ask_at_terminal(address, how, &mut consent)?;
         consent.check_at(address)?;
     }
+    let before = review.snapshot();
     let connect = || Postgres::connect(&settings, &consent);
     let Synced { dataset, new_beside, sent, cleaned, taken } =
         while_busy("syncing", || sync(&mut review, args.dataset.as_deref(), connect))?;
@@ -45,6 +46,6 @@ pub fn run(args: Args) -> Result<()> {
     }
     sent.iter().for_each(|(reviewer, items)| say(format!("sent {reviewer}'s answers to {}", counted(*items, "item"))));
     cleaned.iter().for_each(|reviewer| say(format!("redacted {reviewer}'s answers on the server")));
-    merge::report(&review, &taken);
+    merge::report(&before, &review, &taken);
     Ok(())
 }

@@ -32,7 +32,15 @@ impl Dataset {
             let edited = cells.iter().position(|(name, _)| name == column).map(|at| cells.remove(at).1);
             edited.or_else(|| Some(record.cell(column)?.value.clone().into_owned())).unwrap_or(Value::Text("".into()))
         };
-        let swapped = [(first.to_string(), take(second)), (second.to_string(), take(first))];
+        // What is said of each side goes with it: `score_chosen` and `score_rejected`.
+        let others = record.cells.iter().filter(|cell| cell.name != **first && cell.name.contains(&**first));
+        let others = others.map(|cell| (cell.name.to_string(), cell.name.replace(&**first, second)));
+        let pairs =
+            others.filter(|(_, other)| record.cell(other).is_some()).chain([(first.to_string(), second.to_string())]);
+        let swapped = Vec::from_iter(pairs.flat_map(|(one, other)| {
+            let (was_one, was_other) = (take(&one), take(&other));
+            [(one, was_other), (other, was_one)]
+        }));
         cells.extend(swapped);
         for text in &mut item.texts {
             let Some(other) = [(first, second), (second, first)]

@@ -1,5 +1,7 @@
 //! Choosing the preset that fits a file, and laying the user's choices over it.
 
+use foldhash::HashSet;
+
 use super::join::{self, Candidate};
 use super::preset::{Preset, SpanSpec, TextSpec};
 use super::{Dataset, Sample, class, compared, paths, weights};
@@ -7,6 +9,7 @@ use crate::error::{Error, Result, nearest_name};
 use crate::format::{Table, cell};
 use crate::model::{Encoding, Field, Mapping, Role, Schema, SpanColumn, SpanShape};
 use crate::text::phrase::{heading, same_name};
+use crate::text::words::word_count;
 
 const ID_COLUMNS: [&str; 6] = ["id", "uid", "uuid", "row_id", "sample_id", "example_id"];
 /// Where spans go that have no other place: the first that a row does not use for something else.
@@ -56,6 +59,9 @@ pub fn resolve(table: Table, mapping: &Mapping, presets: &[Preset]) -> Result<Da
 
     let source =
         fields.iter().find(|field| field.role == Role::Source && field.join.is_none() && !own.is_nested(&field.column));
+    // Rows that link to one page are still of one source.
+    let links = |column: &String| names_an_origin(&own, column) && own.mostly(column, |value| value.contains("://"));
+    let linked_source = own.first_of(&["source"]).filter(links);
     let mut schema = Schema {
         preset: preset.name.clone(),
         id: match &mapping.id {
@@ -66,7 +72,7 @@ pub fn resolve(table: Table, mapping: &Mapping, presets: &[Preset]) -> Result<Da
             Some(name) => Some(existing(name)?),
             None => own.first_of(&preset.id).or_else(|| own.first_of(&ID_COLUMNS)),
         },
-        group: own.first_of(&preset.group).or_else(|| source.map(|field| field.column.to_string())),
+        group: own.first_of(&preset.group).or_else(|| source.map(|field| field.column.to_string())).or(linked_source),
         gathers_groups: preset.gathers_groups,
         group_noun: preset.group_noun.clone().unwrap_or_else(|| "group".into()),
         item_noun: preset.item_noun.clone().unwrap_or_else(|| "item".into()),
@@ -75,6 +81,7 @@ pub fn resolve(table: Table, mapping: &Mapping, presets: &[Preset]) -> Result<Da
         span_columns: span_columns(preset.spans.as_ref(), &own),
         offsets: mapping.offsets,
         offsets_in_doubt: mapping.offsets.is_none() && preset.spans.iter().any(|spans| spans.offsets_in_doubt),
+        declined: preset.spans.as_ref().map(|spans| spans.declined.clone()).unwrap_or_default(),
         weights: None,
         hidden: preset.hidden.clone(),
         asks_spans: preset.spans.is_some()
@@ -163,7 +170,9 @@ fn fields<'p>(preset: &'p Preset, sample: &Sample, chosen: &[(Role, String)]) ->
                 || !sample.values(column).is_empty()
                 || sample.first_of(&preset.group).is_some()
         };
-        match text.columns.iter().filter_map(|name| sample.find(name)).filter(is_free).filter(suits).find(has_values) {
+        let columns = text.columns.iter().filter_map(|name| sample.find(name));
+        let columns = columns.filter(|column| !(text.optional && names_an_origin(sample, column)));
+        match columns.filter(is_free).filter(suits).find(has_values) {
             Some(column) if text.encoding == Encoding::Plain => {
                 fields.push(field(column, text.role, text.title.as_ref()))
             }
@@ -177,6 +186,19 @@ fn fields<'p>(preset: &'p Preset, sample: &Sample, chosen: &[(Role, String)]) ->
     fields.retain(|field| field.role != Role::Meta);
     fields.sort_by_key(|field| field.role as u8);
     Ok(fields)
+}
+
+/// Many a `source` says where a row came from, as `oasst1` or a URL. A few words cannot ground a long answer.
+fn names_an_origin(sample: &Sample, column: &str) -> bool {
+    let is_long =
+        |other: &str| !sample.values(other).is_empty() && sample.mostly(other, |value| word_count(value) > 10);
+    let values = sample.values(column);
+    let repeat = || HashSet::from_iter(values).len() * 2 <= values.len();
+    same_name(column, "source")
+        && !values.is_empty()
+        && values.iter().all(|value| word_count(value) <= 3)
+        && (repeat() || sample.mostly(column, |value| value.contains("://")))
+        && sample.names().any(is_long)
 }
 
 /// The first of these columns that holds spans. One that shows only empty lists must be the first name.

@@ -1,16 +1,17 @@
 //! Hashes of what a row says, blind to how it was written: quoting, escapes, column order,
-//! zero padding and empty cells make no difference. Reviews store these, so they must never change.
+//! zero padding, the case of `true` and empty cells make no difference. Reviews store these, so they must never change.
 
 use serde_json::Value as Json;
 
 use crate::error::Result;
 use crate::format::{Cell, Value, json};
 use crate::hash::{self, mix};
-use crate::text::pattern::plain_number;
+use crate::text::pattern::{plain_number, plain_truth};
 
 /// pandas writes row numbers in a column with no name, and calls it `Unnamed: 0` when it reads that back.
+/// In Parquet it is `__index_level_0__`.
 pub fn is_row_number(column: &str) -> bool {
-    column.is_empty() || column.starts_with("Unnamed: ")
+    column.is_empty() || column.starts_with("Unnamed: ") || column.starts_with("__index_level_")
 }
 
 pub fn of_key(value: &str) -> u64 {
@@ -40,7 +41,7 @@ pub fn of_cells<'c>(cells: impl IntoIterator<Item = &'c Cell<'c>>) -> Result<u64
 }
 
 fn of_text(text: &str, seed: u64) -> u64 {
-    mix(seed, hash::bytes(plain_number(text).as_bytes()))
+    mix(seed, hash::bytes(plain_truth(text).unwrap_or(plain_number(text)).as_bytes()))
 }
 
 fn of_json(value: &Json, seed: u64) -> u64 {
@@ -67,6 +68,7 @@ mod tests {
     fn only_the_content_counts() {
         let row = r#"{"id": "007", "m": [{"a": "é", "b": 1}]}"#;
         assert_eq!(hash(row), hash(r#"{"m":[{"b":1,"a":"\u00e9"}],"id":7,"Unnamed: 0":3,"x":null}"#));
+        assert_eq!(hash(r#"{"ok": true}"#), hash(r#"{"ok": "TRUE", "__index_level_0__": 7}"#));
         assert_ne!(hash(row), hash(r#"{"id": "007", "m": [{"a": 1, "b": "é"}]}"#));
         assert_ne!(hash(r#"{"Unnamed: 1":"good"}"#), hash(r#"{"Unnamed: 1":"bad"}"#));
         assert_ne!(hash(r#"{"a":"x","b":"y"}"#), hash(r#"{"a":"y","b":"x"}"#));

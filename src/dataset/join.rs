@@ -37,6 +37,10 @@ pub(super) struct Candidate {
     pub sample: Sample,
 }
 
+pub fn names_an_id(column: &str) -> bool {
+    ["id", "_num", "key"].iter().any(|ending| column.to_lowercase().ends_with(ending))
+}
+
 impl Candidate {
     pub fn open(path: &Path, mapping: &Mapping) -> Result<Self> {
         let table = Table::open(path, mapping.encoding.as_deref(), &|_| false)?;
@@ -67,10 +71,11 @@ impl Candidate {
     /// On an id that both files have, or else row by row.
     fn join_by_guess(self, own: &Sample, preset: &Preset, mapping: &Mapping) -> Result<Join> {
         let shared = |name: &str| Some((own.find(name)?.to_owned(), self.sample.find(name)?.to_owned()));
-        let is_id = |name: &&str| ["id", "_num", "key"].iter().any(|ending| name.to_lowercase().ends_with(ending));
         let group = preset.group.iter().filter(|_| preset.joins_by_group).find_map(|name| shared(name));
         let is_about_groups = group.is_some();
-        let key = group.or_else(|| mapping.id.as_deref().into_iter().chain(own.names().filter(is_id)).find_map(shared));
+        let key = group.or_else(|| {
+            mapping.id.as_deref().into_iter().chain(own.names().filter(|name| names_an_id(name))).find_map(shared)
+        });
         let mut columns = self.new_columns(own);
         columns.retain(|column| key.as_ref().is_none_or(|(_, key)| key != column));
         let mut join = Join::new(self, columns, key, None)?;

@@ -29,7 +29,7 @@ use std::path::Path;
 
 pub use cache::{Cache, Saving};
 pub use index::{Index, Row};
-pub use join::Join;
+pub use join::{Join, names_an_id};
 pub use preset::{JoinSpec, Preset};
 pub use risk::holds_scores;
 pub use sample::Sample;
@@ -71,7 +71,7 @@ impl Dataset {
             true => Table::empty(Input::open(path, None)?),
             false => Table::open(path, mapping.encoding.as_deref(), &is_known)?,
         };
-        table = nested::numbered_rows(&table)?.unwrap_or(table);
+        table = nested::keyed_rows(&table, &is_known)?.unwrap_or(table);
         headerless::name_columns(&mut table, mapping);
         let mapping = &with_tool(&table, mapping)?;
         for preset in &presets {

@@ -3,15 +3,15 @@
 use std::borrow::Cow;
 
 use crate::error::{Error, Result};
-use crate::format::{Cell, Container, Spool, Table, Value, cell, json};
+use crate::format::{Cell, Container, Record, Spool, Table, Value, cell, json};
 use crate::model::Encoding;
 
 type Rows<'r> = Vec<Vec<(Cow<'r, str>, Value<'r>)>>;
 
-/// The table's real rows, if it has them column by column or each under its number.
-pub fn numbered_rows(table: &Table) -> Result<Option<Table>> {
+/// The table's real rows, if it has them column by column or each under its number or id.
+pub fn keyed_rows(table: &Table, is_known: &dyn Fn(&str) -> bool) -> Result<Option<Table>> {
     with_only_object(table, |cells| {
-        let Some(rows) = by_column(cells).or_else(|| by_row(cells)) else { return Ok(None) };
+        let Some(rows) = by_column(cells, is_known).or_else(|| by_row(cells, is_known)) else { return Ok(None) };
         let mut spool = spool_for(table)?;
         for (position, row) in rows.iter().enumerate() {
             let members = Vec::from_iter(row.iter().map(|(name, value)| (&**name, value.clone())));
@@ -66,43 +66,64 @@ fn place(table: &Table, position: usize) -> String {
     format!("{}, row {}", table.input.name(), position + 1)
 }
 
-/// `{"0": {"text": "a"}, "1": {"text": "b"}}`. Numbers that are more than the rows' positions are kept.
-fn by_row<'r>(cells: &'r [Cell]) -> Option<Rows<'r>> {
-    let numbers: Vec<u64> = cells.iter().map(|cell| cell.name.parse().ok()).collect::<Option<_>>()?;
-    let are_positions = numbers.iter().zip(0..).all(|(&number, position)| number == position);
-    let row = |numbered: &'r Cell| {
-        let Value::Json(raw) = &numbered.value else { return None };
-        let record = json::object(raw).ok()?;
-        let column = ["id", "curate_id"].into_iter().find(|name| record.cell(name).is_none());
-        let id = column.filter(|_| !are_positions).map(|name| (name.into(), Value::Text(numbered.name.clone())));
-        Some(id.into_iter().chain(record.cells.into_iter().map(|cell| (cell.name, cell.value))).collect())
+/// The cell that keeps a row's key, in a column that the row does not use.
+fn key_cell<'r>(key: Cow<'r, str>, has: impl Fn(&str) -> bool) -> Option<(Cow<'r, str>, Value<'r>)> {
+    ["id", "curate_id"].into_iter().find(|name| !has(name)).map(|name| (name.into(), Value::Text(key)))
+}
+
+fn are_positions<'k>(keys: impl Iterator<Item = &'k str>) -> bool {
+    keys.zip(0..).all(|(key, position)| key.parse() == Ok::<u64, _>(position))
+}
+
+fn is_number(key: &str) -> bool {
+    key.parse::<u64>().is_ok()
+}
+
+/// `{"0": {"text": "a"}, "1": {"text": "b"}}`. Keys that are more than the rows' positions are kept.
+fn by_row<'r>(cells: &'r [Cell], is_known: &dyn Fn(&str) -> bool) -> Option<Rows<'r>> {
+    let record = |cell: &'r Cell| if let Value::Json(raw) = &cell.value { json::object(raw).ok() } else { None };
+    let records: Vec<Record> = cells.iter().map(record).collect::<Option<_>>()?;
+    // The parts of one row would not all have the same keys, nor known names only on the inside.
+    let first = &records.first()?.cells;
+    let shares_column = |record: &Record| first.iter().any(|cell| record.cell(&cell.name).is_some());
+    let are_ids =
+        || cells.len() > 1 && !cells.iter().any(|cell| is_known(&cell.name)) && records.iter().all(shares_column);
+    if !cells.iter().all(|cell| is_number(&cell.name)) && !are_ids() {
+        return None;
+    }
+    let keeps_keys = !are_positions(cells.iter().map(|cell| &*cell.name));
+    let row = |(keyed, record): (&'r Cell, Record<'r>)| {
+        let id = key_cell(keyed.name.clone(), |name| record.cell(name).is_some()).filter(|_| keeps_keys);
+        id.into_iter().chain(record.cells.into_iter().map(|cell| (cell.name, cell.value))).collect()
     };
-    cells.iter().map(row).collect::<Option<Rows>>().filter(|rows| !rows.is_empty())
+    Some(std::iter::zip(cells, records).map(row).collect())
 }
 
 /// Columns of one length, each `["a", "b"]` or, as pandas writes them, `{"0": "a", "1": "b"}`.
-fn by_column<'r>(cells: &'r [Cell]) -> Option<Rows<'r>> {
-    let column = |cell: &'r Cell| -> Option<Vec<(u64, Value<'r>)>> {
+fn by_column<'r>(cells: &'r [Cell], is_known: &dyn Fn(&str) -> bool) -> Option<Rows<'r>> {
+    let column = |cell: &'r Cell| -> Option<Vec<(Cow<'r, str>, Value<'r>)>> {
         let Value::Json(raw) = &cell.value else { return None };
+        let numbered = |(row, value): (usize, &'r str)| Some((row.to_string().into(), json::value(value).ok()?));
         match json::elements(raw) {
             Ok(values) if values.len() < 2 || values.iter().any(|value| value.starts_with('{')) => None,
-            Ok(values) => (0..).zip(values).map(|(row, value)| Some((row, json::value(value).ok()?))).collect(),
-            Err(_) => json::object(raw)
-                .ok()?
-                .cells
-                .into_iter()
-                .map(|cell| Some((cell.name.parse().ok()?, cell.value)))
-                .collect(),
+            Ok(values) => values.into_iter().enumerate().map(numbered).collect(),
+            Err(_) => Some(json::object(raw).ok()?.cells.into_iter().map(|cell| (cell.name, cell.value)).collect()),
         }
     };
     let columns: Vec<_> = cells.iter().map(column).collect::<Option<_>>()?;
     let first = columns.first().filter(|first| !first.is_empty())?;
-    let lines_up = |column: &Vec<(u64, Value)>| column.iter().map(|(row, _)| row).eq(first.iter().map(|(row, _)| row));
+    let keys = || first.iter().map(|(key, _)| &**key);
+    let has_ids = !keys().all(is_number);
+    if has_ids && (first.len() < 2 || keys().any(is_known) || !cells.iter().any(|cell| is_known(&cell.name))) {
+        return None;
+    }
     let row = |row: usize| {
-        std::iter::zip(cells, &columns)
-            .map(|(cell, column)| (Cow::Borrowed(&*cell.name), column[row].1.clone()))
-            .collect()
+        let id = key_cell(first[row].0.clone(), |name| cells.iter().any(|cell| cell.name == name)).filter(|_| has_ids);
+        let own =
+            std::iter::zip(cells, &columns).map(|(cell, column)| (Cow::Borrowed(&*cell.name), column[row].1.clone()));
+        id.into_iter().chain(own).collect()
     };
+    let lines_up = |column: &Vec<(Cow<str>, Value)>| column.iter().map(|(key, _)| &**key).eq(keys());
     columns.iter().all(lines_up).then(|| (0..first.len()).map(row).collect())
 }
 

@@ -1,5 +1,6 @@
 //! A kind of dataset, described in TOML. Code never asks which kind it has; it reads the description.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::Deserialize;
@@ -17,6 +18,7 @@ const BUILT_IN: &[(&str, &str)] = embedded![
     "nbme",
     "opengpt",
     "preference",
+    "openai-preference",
     "comparison",
     "kto-chat",
     "openai",
@@ -184,6 +186,8 @@ pub struct SpanSpec {
     /// How the list must write its spans, if not in any way.
     pub shapes: Vec<SpanShape>,
     pub offsets_in_doubt: bool,
+    /// By column, the values with which an annotator disowned the row's spans.
+    pub declined: BTreeMap<String, Vec<String>>,
     pub locations: Option<String>,
     pub quotes: Option<String>,
 }

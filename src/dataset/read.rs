@@ -115,6 +115,12 @@ impl Dataset {
         for column in &schema.span_columns {
             self.read_spans(column, record, &mut item);
         }
+        for (column, values) in &schema.declined {
+            if let Some(answer) = value(column).filter(|answer| values.iter().any(|value| value == answer)) {
+                item.problems.push(format!("\"{column}\" is {answer}, so these spans are not an answer"));
+                item.spans_answered = false;
+            }
+        }
         if let Some(Err(error)) = self.weights(&item) {
             item.problems.push(format!("no heat: {}", error.message));
         }

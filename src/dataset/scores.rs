@@ -6,8 +6,8 @@ use foldhash::HashMap;
 use super::join::Candidate;
 use super::{Dataset, Index, Join, Row, identity};
 use crate::error::{Error, Result};
-use crate::format::{Record, Value};
-use crate::model::{opposite_label, read_outcome, read_probability};
+use crate::format::{Cell, Record, Value};
+use crate::model::{RiskColumns, opposite_label, read_outcome, read_probability};
 use crate::text::layout::excerpt;
 use crate::text::pattern::plain_number;
 use crate::text::phrase::{counted, number};
@@ -175,6 +175,27 @@ impl Dataset {
                 });
             }
         }
-        Ok(())
+        self.check_is_risk(index, risk)
+    }
+
+    /// A pipeline's `score` is its confidence in the class that it chose, which ranks nothing.
+    fn check_is_risk(&self, index: &Index, risk: &RiskColumns) -> Result<()> {
+        if index.risks.iter().any(|chunk| chunk.probability < 0.5) {
+            return Ok(());
+        }
+        let table = self.scores_file().map_or(&self.table, |(join, _)| &join.table);
+        let says_no = |cell: &Cell| {
+            cell.name != risk.score
+                && cell.name.to_lowercase().starts_with("pred")
+                && read_outcome(cell.value.as_str()) == Some(false)
+        };
+        let is_sure = |record: &Record| record.text(&risk.score).and_then(read_probability) > Some(0.5);
+        let rows = table.map_records(|_, record| Ok(is_sure(&record) && record.cells.iter().any(says_no)))?;
+        match rows.into_iter().flatten().any(|is_confidence| is_confidence) {
+            true => Err(Error::new(format!("\"{}\" is never below 0.5, even where the prediction is 0", risk.score))
+                .at(table.input.name())
+                .hint("it seems to be the confidence in the chosen class; give the probability of 1")),
+            false => Ok(()),
+        }
     }
 }

@@ -1,9 +1,12 @@
 //! From a reviewed item back to the cells that must change in its row.
 
+use std::collections::BTreeSet;
+
 use super::Dataset;
 use crate::error::{Error, Result};
-use crate::format::{Record, Value, cell};
-use crate::model::{Encoding, Item, OffsetUnit, Span, SpanColumn, SpanShape, Text};
+use crate::format::{Record, Value, cell, json};
+use crate::model::{Encoding, Item, OffsetUnit, Span, SpanColumn, SpanShape, Text, successors};
+use crate::text::Offsets;
 
 impl Dataset {
     /// The edited columns of an item, its own and joined ones alike.
@@ -41,7 +44,7 @@ impl Dataset {
     pub fn span_cells(&self, record: &Record, read: &Item, reviewed: &Item) -> Vec<(String, Value<'static>)> {
         // Writing over a cell that could not be read would lose whatever spans it holds.
         let columns: Vec<&SpanColumn> =
-            self.schema.span_columns.iter().filter(|column| is_readable(column, record)).collect();
+            self.schema.span_columns.iter().filter(|column| stated_count(column, record).is_some()).collect();
         let main = self.main_text();
         let home = |span: &Span| {
             let holds = |column: &&SpanColumn| match column {
@@ -66,22 +69,31 @@ impl Dataset {
             return Vec::new();
         }
         let now = self.in_file_units(now, reviewed);
-        let mut cells = Vec::new();
+        let (mut cells, earlier, mut passed) = (Vec::new(), predecessors(read, reviewed), 0);
         for (position, column) in columns.iter().enumerate() {
-            let spans: Vec<Span> = now.iter().filter(|span| home(span) == position).cloned().collect();
+            let stated = passed..passed + stated_count(column, record).unwrap_or(0);
+            passed = stated.end;
+            let own = |at: Option<usize>| {
+                let at = at.filter(|at| stated.contains(at))?;
+                Some(cell::Earlier { position: at - stated.start, quote: &read.spans[at].quote })
+            };
+            let spans = std::iter::zip(&now, &earlier).filter(|(span, _)| home(span) == position);
+            let spans = Vec::from_iter(spans.map(|(span, at)| (span, own(*at))));
             let is_in_use = column.columns().any(|name| record.text(name).is_some_and(|cell| !cell.is_empty()));
             match column {
                 _ if spans.is_empty()
                     && !is_in_use
                     && !(self.schema.asks_spans && self.schema.span_columns[0] == **column) => {}
                 SpanColumn::Locations { column, quotes } => {
-                    let (locations, quoted) = cell::write_locations(&spans);
+                    let (locations, quoted) =
+                        cell::write_locations(&Vec::from_iter(spans.iter().map(|(span, _)| (*span).clone())));
                     cells.extend(quotes.clone().map(|name| (name, Value::Text(quoted.into()))));
                     cells.push((column.clone(), Value::Text(locations.into())));
                 }
                 SpanColumn::Json { column, shape } => {
-                    let list = cell::write_span_list(record.text(column).unwrap_or(""), *shape, &spans, &main);
-                    cells.push((column.clone(), Value::Json(list.into())));
+                    let list = cell::rewrite_span_list(record.text(column).unwrap_or(""), *shape, &spans, &main);
+                    let kind = if json::is_unquoted_value(&list) { Value::Json } else { Value::Text };
+                    cells.push((column.clone(), kind(list.into())));
                 }
             }
         }
@@ -89,12 +101,29 @@ impl Dataset {
     }
 }
 
-fn is_readable(column: &SpanColumn, record: &Record) -> bool {
+/// How many spans the cell states. `None` if it cannot be read.
+fn stated_count(column: &SpanColumn, record: &Record) -> Option<usize> {
     let written = column.columns().next().and_then(|name| record.text(name)).filter(|cell| !cell.trim().is_empty());
-    written.is_none_or(|written| match column {
-        SpanColumn::Locations { .. } => cell::read_locations(written, None).is_ok(),
-        SpanColumn::Json { .. } => cell::read_span_list(written).is_ok(),
+    written.map_or(Some(0), |written| match column {
+        SpanColumn::Locations { .. } => cell::read_locations(written, None).ok().map(|(spans, _)| spans.len()),
+        SpanColumn::Json { .. } => cell::read_span_list(written).ok().map(|spans| spans.len()),
     })
+}
+
+/// For each span that is exported, the position in `read` of the one that it was.
+fn predecessors(read: &Item, reviewed: &Item) -> Vec<Option<usize>> {
+    fn lying_in<'s>(name: &str, spans: impl Iterator<Item = &'s Span>) -> (Vec<usize>, Vec<Span>) {
+        spans.enumerate().filter(|(_, span)| &*span.within == name).map(|(at, span)| (at, span.clone())).unzip()
+    }
+    let mut found = vec![None; reviewed.kept_spans().count()];
+    for name in BTreeSet::from_iter(read.spans.iter().map(|span| &span.within)) {
+        let ((was_at, was), (now_at, now)) = (lying_in(name, read.spans.iter()), lying_in(name, reviewed.kept_spans()));
+        let [old, new] = [read, reviewed].map(|item| Offsets::new(item.text(name).map_or("", |text| &text.text)));
+        for (successor, at) in std::iter::zip(successors(&was, &old, &now, &new), was_at) {
+            successor.into_iter().for_each(|successor| found[now_at[successor]] = Some(at));
+        }
+    }
+    found
 }
 
 /// An item's spans as they read in its export, where turns after a removed one have moved up.

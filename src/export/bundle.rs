@@ -28,6 +28,7 @@ pub fn write(review: &Snapshot, request: &Request, rows: Vec<Row>, progress: &Pr
         }
         Some(shares) => {
             let (mut report, mut outputs) = (whole.into_report(), Outputs::default());
+            shares.check_no_stale_side(out)?;
             report.out = shares.paths(out);
             let related = related(review, request, &report, progress)?;
             let divided = split::divide(review, &report.rows, &related, shares, options.seed.unwrap_or(0))?;

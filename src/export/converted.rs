@@ -8,7 +8,7 @@ use super::rows::{added_columns, all_changed_cells, changed_cells};
 use crate::dataset::Row;
 use crate::error::Result;
 use crate::format::delimited::Dialect;
-use crate::format::{Rows, Value, json};
+use crate::format::{Rows, Value, cell, json};
 use crate::model::{Encoding, SpanColumn};
 use crate::progress::Progress;
 use crate::review::Snapshot;
@@ -113,6 +113,9 @@ fn each_reviewed_row(
             }
             Value::Text(text) if lists.contains(name) && json::is_unquoted_value(text) => {
                 Some((position, Value::Json(text.to_string().into())))
+            }
+            Value::Text(text) if lists.contains(name) => {
+                cell::python_as_json(text).map(|list| (position, Value::Json(list.into())))
             }
             _ => None,
         };

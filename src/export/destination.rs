@@ -84,7 +84,7 @@ impl Guard {
             let mut out = BufWriter::with_capacity(128 << 10, file);
             let written = if super::format::is_gzip(path) { gzipped(&mut out, write) } else { write(&mut out) };
             written.and_then(|()| Ok(out.flush()?)).map_err(|error| match (error.kind, &error.hint) {
-                (ErrorKind::Failure, None) => error
+                (ErrorKind::Failure, None) | (ErrorKind::NoRoom, _) => error
                     .at(format!("cannot write {}", path.display()))
                     .hint("nothing was replaced; check the free space"),
                 _ => error,

@@ -1,10 +1,11 @@
-//! Counting the `relations` of doccano's and Prodigy's rows that an export leaves out.
+//! Counting what links spans, where an export leaves it out: doccano's and Prodigy's `relations`, and brat's other lines.
 
 use super::Format;
 use super::rows::changed_cells;
 use crate::dataset::Row;
 use crate::error::Result;
 use crate::format::json;
+use crate::format::tools::Tool;
 use crate::progress::Progress;
 use crate::review::Snapshot;
 use crate::text::phrase::counted;
@@ -13,6 +14,14 @@ const COLUMN: &str = "relations";
 
 /// A line for the report, if any is left out.
 pub fn remark(review: &Snapshot, rows: &[Row], format: Format, progress: &Progress) -> Result<Option<String>> {
+    let table = &review.dataset.table;
+    if matches!(table.tool(), Some(Tool::Brat)) && format != Format::Brat {
+        let lines = rows.iter().filter_map(|&row| table.original(row)).flat_map(|original| original.body.lines());
+        let lost = lines.filter(|line| !line.trim().is_empty() && !line.starts_with('T')).count();
+        let lines = counted(lost, "line");
+        return Ok((lost > 0)
+            .then(|| format!("left out {lines} of attributes, relations or notes, which --format brat keeps")));
+    }
     if !review.schema().asks_spans || !review.index.columns.iter().any(|column| column == COLUMN) {
         return Ok(None);
     }

@@ -5,10 +5,12 @@ use std::path::PathBuf;
 use super::{Format, relations};
 use crate::dataset::Row;
 use crate::error::Result;
-use crate::model::Status;
+use crate::format::json;
+use crate::model::{Role, Status, Text};
 use crate::progress::Progress;
 use crate::review::{Counts, Snapshot};
 use crate::text::phrase::{counted, number};
+use crate::text::words::word_count;
 
 #[derive(Clone, Debug)]
 pub struct Report {
@@ -40,6 +42,21 @@ fn remark_on_problems(review: &Snapshot, rows: &[Row], format: Format, progress:
         .then(|| format!("wrote {count} with a problem, such as a span that does not fit: see has:problem")))
 }
 
+/// Some sets repeat an answer inside another column, such as Alpaca's `text`, which a trainer may read.
+fn remark_on_copies(review: &Snapshot, edited: &[Row], format: Format, progress: &Progress) -> Result<Option<String>> {
+    let stale = review.map_items(if format.is_table() { edited } else { &[] }, progress, |_, item| {
+        let old = item.texts.iter().filter_map(|text| text.original.as_deref().filter(|old| word_count(old) >= 3));
+        let old = Vec::from_iter(old.map(|old| (old, json::quote(old))));
+        let repeats = |other: &&Text| {
+            old.iter()
+                .any(|(old, quoted)| other.text.contains(old) || other.text.contains(&quoted[1..quoted.len() - 1]))
+        };
+        item.with_role(Role::Meta).filter(|other| !other.is_edited()).find(repeats).map(|other| other.column.clone())
+    })?;
+    let items = counted(stale.len(), "edited item");
+    Ok(stale.first().map(|column| format!("\"{}\" still has the old text in {items}", review.redacted_name(column))))
+}
+
 impl Report {
     pub(super) fn new(
         review: &Snapshot,
@@ -54,12 +71,15 @@ impl Report {
         let to_recheck =
             review.map_items(&edited, progress, |_, item| [item.kept_spans().filter(|span| span.recheck).count()])?;
         let problems = remark_on_problems(review, rows, format, progress)?;
+        let copies = remark_on_copies(review, &edited, format, progress)?;
         Ok(Self {
             format,
             out: Vec::from_iter(out),
             rows: rows.to_vec(),
             companions: Vec::new(),
-            remarks: Vec::from_iter(problems.into_iter().chain(relations::remark(review, rows, format, progress)?)),
+            remarks: Vec::from_iter(
+                problems.into_iter().chain(copies).chain(relations::remark(review, rows, format, progress)?),
+            ),
             written: review.counts_of(rows),
             all: review.counts(),
             edited: edited.len(),
@@ -121,7 +141,9 @@ impl Report {
         if self.spans_to_recheck > 0 {
             lines.push(format!("{} changed in an edit and had no second look", counted(self.spans_to_recheck, "span")));
         }
-        if self.all.accepted == 0 && self.written.items == 0 {
+        if self.disputed > 0 && self.written.items == 0 {
+            lines.push("settle disputes with = in the reviewer, or export your own answers with --own".into());
+        } else if self.all.accepted == 0 && self.written.items == 0 {
             lines.push("only accepted items are exported, and none is accepted yet".into());
         }
         lines

@@ -45,6 +45,18 @@ impl Shares {
         let named = |name| out.with_extension(name).with_added_extension(out.extension().unwrap_or_default());
         self.names().iter().map(named).collect()
     }
+
+    /// A side of an earlier split would share items with the new ones.
+    pub fn check_no_stale_side(&self, out: &Path) -> Result<()> {
+        let own = self.paths(out);
+        match Self(vec![0.0; 3]).paths(out).into_iter().find(|path| !own.contains(path) && path.exists()) {
+            Some(stale) => {
+                Err(Error::new(format!("{} is from another split, and would overlap this one", stale.display()))
+                    .hint("delete it, or name another output"))
+            }
+            None => Ok(()),
+        }
+    }
 }
 
 /// Items with the same prompt and answer. To the checks they differ by their sources, which a model may never see.

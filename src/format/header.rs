@@ -80,6 +80,10 @@ fn read_as(
     let (row, below) = (&rows[position], &rows[position + 1..]);
 
     let written = &head[row.at.clone()];
+    // The bars of `<|user|>` separate no cells.
+    if dialect.delimiter == b'|' && memchr::memmem::find(written, b"<|").is_some() {
+        return None;
+    }
     let spaces = written.windows(2).filter(|pair| *pair == [dialect.delimiter, b' ']).count();
     let is_data = by_name.is_none() && row.cells.iter().any(|cell| cell.len() > LONGEST_NAME);
     if dialect.spaced && (is_data || spaces == 0 || spaces + 1 < row.cells.len()) {

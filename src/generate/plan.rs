@@ -116,6 +116,7 @@ impl Plan {
             let identity = json!([
                 recipe.name,
                 recipe.prompt,
+                recipe.system,
                 passage.text,
                 passage.url,
                 passage.text.is_empty().then_some(batch),

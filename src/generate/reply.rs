@@ -90,6 +90,18 @@ fn string<'v>(value: &'v Value, names: &[&str]) -> Option<&'v str> {
     member(value, names)?.as_str()
 }
 
+/// A model may answer with a number, or with a list of steps.
+fn worded(value: &Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        Value::String(text) => text.clone(),
+        Value::Array(lines) if lines.iter().all(Value::is_string) => {
+            Vec::from_iter(lines.iter().map(worded)).join("\n")
+        }
+        other => other.to_string(),
+    }
+}
+
 fn from_json(value: &Value, kind: Kind) -> Vec<Sample> {
     let turn = |turn: &Value| match (
         string(turn, &["role", "from", "speaker"]),
@@ -114,9 +126,9 @@ fn from_json(value: &Value, kind: Kind) -> Vec<Sample> {
         (Kind::Tags, _) => None,
         _ => match member(value, &["exchanges", "messages", "turns", "conversation"]).and_then(Value::as_array) {
             Some(turns) => conversation(turns.iter().flat_map(turn)),
-            None => string(value, &PROMPTS)
-                .zip(string(value, &ANSWERS))
-                .and_then(|(prompt, answer)| pair(prompt, string(value, &["input"]).unwrap_or(""), answer)),
+            None => string(value, &PROMPTS).zip(member(value, &ANSWERS)).and_then(|(prompt, answer)| {
+                pair(prompt, &member(value, &["input"]).map(worded).unwrap_or_default(), &worded(answer))
+            }),
         },
     };
     match (own, value) {

@@ -5,12 +5,23 @@ const CLOSE: &str = "</think>";
 
 /// The opening tag may be missing, because some chat templates put it in the prompt.
 pub(super) fn answer(text: &str) -> &str {
-    let text = text.trim();
-    match text.split_once(CLOSE) {
-        Some((before, after)) if before.starts_with(OPEN) || !before.contains(OPEN) => after.trim_start(),
-        None if text.starts_with(OPEN) => "",
+    let is_opened = text.trim_start().starts_with(OPEN);
+    let is_mentioned = |before: &str, after: &str| {
+        before.contains(OPEN) || (before.ends_with([' ', '`', '"']) && !after.starts_with(['\n', '\r']))
+    };
+    trimmed(match text.split_once(CLOSE) {
+        Some((before, after)) if is_opened || !is_mentioned(before, after) => after,
+        None if is_opened => "",
         _ => text,
-    }
+    })
+}
+
+/// The first line of code keeps its indentation. One space is only how some models start.
+fn trimmed(text: &str) -> &str {
+    let (lead, rest) = text.split_at(text.len() - text.trim_start().len());
+    let indent =
+        lead.rsplit('\n').next().filter(|indent| *indent != " " && rest.trim_end().contains('\n')).unwrap_or("");
+    text[lead.len() - indent.len()..].trim_end()
 }
 
 /// The same while more may come, so a tag that has only begun is held back.
@@ -32,6 +43,8 @@ mod tests {
         assert_eq!(answer("hm</think>Rest."), "Rest.");
         assert_eq!(answer("<think>never closed"), "");
         assert_eq!(answer("Write <think>x</think> first."), "Write <think>x</think> first.");
+        assert_eq!(answer("Use the </think> tag."), "Use the </think> tag.");
+        assert_eq!(answer("hm </think>\n\n  a()\n  b()\n"), "  a()\n  b()");
         assert_eq!(answer("BP <"), "BP <");
     }
 

@@ -232,11 +232,24 @@ impl Item {
             match self.text(&spans[0].within) {
                 Some(text) => {
                     let offsets = Offsets::new(&text.text);
-                    problems.extend(spans.iter().filter_map(|span| span.problem(&offsets)));
+                    let misfits = Vec::from_iter(spans.iter().filter_map(|span| span.problem(&offsets)));
+                    problems.extend((!misfits.is_empty()).then(|| changed_line_ends(&text.text, spans)).flatten());
+                    problems.extend(misfits);
                 }
                 None => problems.push(format!("a span lies in \"{}\", which this item lacks", spans[0].within)),
             }
         }
         problems
     }
+}
+
+/// The cause, if spans that do not fit a text would fit it with the other line ends.
+fn changed_line_ends(text: &str, spans: &[Span]) -> Option<String> {
+    let (other, was, now) = match text.contains("\r\n") {
+        true => (text.replace("\r\n", "\n"), "LF", "CRLF"),
+        false => (text.replace('\n', "\r\n"), "CRLF", "LF"),
+    };
+    let other = Offsets::new(&other);
+    let fit = spans.iter().all(|span| span.problem(&other).is_none());
+    fit.then(|| format!("the spans count {was} line ends, but the text was saved with {now}; save it with {was} again"))
 }

@@ -219,7 +219,7 @@ mod tests {
             masked(r#"{"a": 12080, "b": "x\n12080", "c": 1.10}"#),
             r#"{"a": "[MRN]", "b": "x\n[MRN]", "c": 1.10}"#
         );
-        assert_eq!(masked(r#"{"to": "zo\u00e9@mail.org"}"#), r#"{"to":"[EMAIL]"}"#);
+        assert_eq!(masked(r#"{"to": "zo\u00e9@mail.org"}"#), r#"{"to": "[EMAIL]"}"#);
     }
 
     #[test]

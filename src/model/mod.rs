@@ -21,7 +21,7 @@ pub use candidate::{Candidate, Fate};
 pub use change::{Action, Added, Audit, Change, LabelSet, RecordId, Verdict};
 pub use check::{Check, Finding, OwnCheck};
 pub use item::{Item, Role, Status, Text, Turn};
-pub use redaction::{Identifier, IdentifierKind, Placeholder, Redactions, without_escapes};
+pub use redaction::{Identifier, IdentifierKind, Placeholder, Redactions};
 pub use rewrite::{Rewrite, Splice};
 pub use risk::{ChunkScale, RiskColumns, opposite_label, read_outcome, read_probability};
 pub use schema::{Comparison, Encoding, Field, Mapping, OffsetUnit, Schema, SpanColumn, SpanShape};

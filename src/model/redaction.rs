@@ -1,14 +1,12 @@
 //! The identifiers that a review has redacted, and finding them again however they are spaced.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::Bound;
-use std::sync::LazyLock;
 
-use regex::{Captures, Regex};
 use serde::{Deserialize, Serialize};
 
 use crate::text::ByteRange;
+use crate::text::unescaped::Unescaped;
 
 /// Bytes between two parts of one identifier, as in `555 ) 123`.
 const WIDEST_GAP: usize = 5;
@@ -30,7 +28,9 @@ impl IdentifierKind {
         ["email address", "phone number", "NHS number", "SSN", "record number", "birth date"][self as usize]
     }
 
-    fn placeholder(self) -> &'static str {
+    pub const ALL: [Self; 6] = [Self::Email, Self::Phone, Self::Nhs, Self::Ssn, Self::Record, Self::Birth];
+
+    pub fn placeholder(self) -> &'static str {
         ["EMAIL", "PHONE", "NHS", "SSN", "MRN", "DOB"][self as usize]
     }
 }
@@ -103,19 +103,21 @@ impl Redactions {
         if self.is_empty() {
             return Vec::new();
         }
-        let text = without_escapes(text);
-        let parts = parts(&text);
+        let unescaped = Unescaped::new(text);
+        let text = &*unescaped.text;
+        let parts = parts(text);
         let (mut found, mut first, mut buffers) = (Vec::new(), 0, Default::default());
         while first < parts.len() {
-            let Some((count, (kind, number))) = self.longest(&text, &parts[first..], &mut buffers) else {
+            let Some((count, (kind, number))) = self.longest(text, &parts[first..], &mut buffers) else {
                 first += 1;
                 continue;
             };
             let range = parts[first].start..parts[first + count - 1].end;
-            found.push(match placeholder {
-                Placeholder::Plain => (with_opening(&text, range, kind), format!("[{}]", kind.placeholder())),
+            let (range, standing) = match placeholder {
+                Placeholder::Plain => (with_opening(text, range, kind), format!("[{}]", kind.placeholder())),
                 Placeholder::Numbered => (range, format!("[{}-{number}]", kind.placeholder())),
-            });
+            };
+            found.push((unescaped.written(range), standing));
             first += count;
         }
         found
@@ -160,13 +162,6 @@ impl Redactions {
     }
 }
 
-/// The text with JSON's escapes blanked, so that `\n` is not taken for the start of a word. Offsets stay the same.
-pub fn without_escapes(text: &str) -> Cow<'_, str> {
-    static ESCAPE: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(r"\\(?:[nrt\\/]|u[0-9a-fA-F]{4})").ok());
-    let blank = |escape: &Captures| if &escape[0] == r"\/" { " /".to_owned() } else { " ".repeat(escape[0].len()) };
-    ESCAPE.as_ref().map_or(text.into(), |escape| escape.replace_all(text, blank))
-}
-
 /// The runs of letters and the runs of digits. Unspaced scripts separate them, as spaces do.
 fn parts(text: &str) -> Vec<ByteRange> {
     let (mut parts, mut last) = (Vec::<ByteRange>::new(), None);
@@ -197,7 +192,8 @@ fn spell(spelled: &mut String, gap: &str, part: &str) {
 }
 
 /// What the ways of writing one identifier have in common.
-fn spelling(text: &str) -> String {
+fn spelling(written: &str) -> String {
+    let text = &*Unescaped::new(written).text;
     let digits: String = text.chars().filter(|&c| !parts_digits(c) && c != '+').collect();
     if digits.len() >= UNMISTAKABLE_DIGITS && is_digits(&digits) {
         return digits;

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::hash;
 use crate::text::diff::Diff;
+use crate::text::pattern::plain_truth;
 use crate::text::{ByteRange, CharRange, Offsets};
 
 /// Changes with only so many bytes of punctuation between them are one, so that a number is not sent in pieces.
@@ -39,8 +40,8 @@ fn checks(old: &str, ranges: &[ByteRange]) -> Vec<u8> {
 impl Splice {
     /// At least one, though it may change nothing.
     pub fn between(old: &str, new: &str) -> Vec<Self> {
-        // Two copies of a row may pad a number differently, and still have one key.
-        if old.is_empty() || old.trim().parse::<f64>().is_ok() {
+        // Two copies of a row may write a number or a truth differently, and still have one key.
+        if old.is_empty() || old.trim().parse::<f64>().is_ok() || plain_truth(old).is_some() {
             return vec![Self { range: WHOLE, text: new.to_owned(), check: 0 }];
         }
         let is_slight = |gap: &str| gap.len() <= WIDEST_GAP && !gap.contains(char::is_alphanumeric);

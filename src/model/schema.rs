@@ -1,5 +1,6 @@
 //! Which column is what: as the user asked for it ([`Mapping`]) and as it was resolved ([`Schema`]).
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -154,6 +155,8 @@ pub struct Schema {
     pub offsets: Option<OffsetUnit>,
     /// The file's tool counts offsets in two ways, and the user has not said which.
     pub offsets_in_doubt: bool,
+    /// By column, the values with which an annotator disowned the row's spans.
+    pub declined: BTreeMap<String, Vec<String>>,
     /// The column that holds a weight for each token of the main text.
     pub weights: Option<String>,
     /// Columns that an item leaves out, and that an export in the input's format keeps.

@@ -16,6 +16,8 @@ use crate::model::Span;
 use crate::progress::Progress;
 use crate::review::Snapshot;
 
+pub const ASSUMED_EDITED: &str = "had an edit, and the predicted offsets were taken to count in the edited text";
+
 /// What was predicted for one item. Every span fits the item's current text.
 #[derive(Clone, Debug, Default)]
 pub struct Predicted {

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use foldhash::HashMap;
 
 use super::read::{Entry, File};
-use crate::dataset::Row;
+use crate::dataset::{Row, names_an_id};
 use crate::error::{Error, Result};
 use crate::progress::Progress;
 use crate::review::Snapshot;
@@ -26,7 +26,17 @@ pub fn pair<'f>(
     if file.entries.iter().any(|entry| entry.id.is_some()) {
         let ids = review.map_items(&all, progress, |row, item| [(row, item.id_or_feature_id())])?;
         if ids.iter().any(|(_, id)| id.is_some()) {
-            return by_id(review, file, &ids, wanted);
+            return by_id(review, file, &ids, |entry| entry.id.as_deref(), wanted);
+        }
+    }
+    let is_shared =
+        |column: &&str| names_an_id(column) && file.entries.iter().all(|entry| entry.value(column).is_some());
+    let is_detail =
+        |column: &&str| review.schema().field(column).is_none() && review.schema().id.as_deref() != Some(column);
+    if let Some(column) = review.columns().filter(is_detail).find(is_shared) {
+        let ids = review.map_items(&all, progress, |row, item| [(row, item.value(column).map(str::to_owned))])?;
+        if ids.iter().all(|(_, id)| id.is_some()) {
+            return by_id(review, file, &ids, |entry| entry.value(column), wanted);
         }
     }
     match [&all, selected, wanted].into_iter().find(|rows| rows.len() == file.entries.len()) {
@@ -42,7 +52,13 @@ pub fn pair<'f>(
     }
 }
 
-fn by_id<'f>(review: &Snapshot, file: &'f File, ids: &[(Row, Option<String>)], wanted: &[Row]) -> Result<Paired<'f>> {
+fn by_id<'f>(
+    review: &Snapshot,
+    file: &'f File,
+    ids: &[(Row, Option<String>)],
+    id_in: impl Fn(&'f Entry) -> Option<&'f str>,
+    wanted: &[Row],
+) -> Result<Paired<'f>> {
     let id_of = |row: Row| ids[row as usize].1.as_deref();
     let mut open: HashMap<String, VecDeque<Row>> = HashMap::default();
     for (row, id) in ids {
@@ -51,7 +67,7 @@ fn by_id<'f>(review: &Snapshot, file: &'f File, ids: &[(Row, Option<String>)], w
     let mut paired = Paired::default();
     for entry in &file.entries {
         let mismatch = |message: String, hint: &str| Error::new(message).at(file.place(entry)).hint(hint);
-        let id = entry.id.as_deref().ok_or_else(|| mismatch("the row has no id".into(), "give every row one"))?;
+        let id = id_in(entry).ok_or_else(|| mismatch("the row has no id".into(), "give every row one"))?;
         let rows = open.get_mut(&unpadded(id)).ok_or_else(|| {
             let input = review.dataset.table.input.name();
             mismatch(format!("{input} has no item with id {id}"), "check that the predictions were made for this file")
@@ -70,9 +86,9 @@ fn by_id<'f>(review: &Snapshot, file: &'f File, ids: &[(Row, Option<String>)], w
         .hint("write an empty row where nothing was predicted, or narrow the items with --where"))
 }
 
-/// `00016_000` as `16_0`.
+/// `00016_000` as `16_0`. A brat folder names the item `7` as `7.txt`.
 fn unpadded(id: &str) -> String {
-    let runs = plain_number(id.trim()).split_inclusive(|c: char| !c.is_ascii_digit());
+    let runs = plain_number(id.trim().trim_end_matches(".txt")).split_inclusive(|c: char| !c.is_ascii_digit());
     runs.map(|run| {
         let digits = run.bytes().take_while(u8::is_ascii_digit).count();
         let zeros = run.bytes().take(digits.saturating_sub(1)).take_while(|&byte| byte == b'0').count();

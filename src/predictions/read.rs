@@ -6,12 +6,13 @@ use super::probabilities;
 use crate::error::{Error, Result};
 use crate::format::cell::{self, Stated, Weights};
 use crate::format::tools::Tool;
-use crate::format::{Record, Table};
+use crate::format::{Cell, Record, Table};
 use crate::model::{Encoding, Schema, Text};
 use crate::text::phrase::same_name;
 
 const LOCATION: &str = "location";
-const SPAN_LISTS: [&str; 4] = ["spans", "entities", "label", "labels"];
+const SPAN_LISTS: [&str; 5] = ["spans", "entities", "ents", "label", "labels"];
+const PREDICTED: [&str; 5] = ["pred", "preds", "predicted", "prediction", "predictions"];
 
 pub struct File {
     pub name: String,
@@ -59,6 +60,10 @@ impl File {
 }
 
 impl Entry {
+    pub fn value(&self, column: &str) -> Option<&str> {
+        self.texts.iter().find(|(name, _)| same_name(name, column)).map(|(_, value)| value.as_str())
+    }
+
     /// A row of tokens, laid on a text that differs from them only in its spacing.
     pub fn respaced(&self, text: &str) -> Option<Self> {
         let (name, tokens) = self.texts.first()?;
@@ -79,7 +84,20 @@ impl Entry {
         let value = |name: &str| {
             record.cells.iter().rfind(|cell| same_name(&cell.name, name)).map(|cell| cell.value.as_str().trim())
         };
-        let stated = stated_spans(value);
+        // A model's output is often saved beside the gold spans, which have the usual name.
+        let predicted = |name: &str| {
+            let is_spans = |list: &&str| name == SPAN_LISTS[0] && (*list == "[]" || cell::span_shape(list).is_some());
+            PREDICTED.into_iter().find_map(|word| {
+                let named = value(&format!("{word}_{name}")).or_else(|| value(&format!("{name}_{word}")));
+                named.or_else(|| value(word).filter(is_spans))
+            })
+        };
+        let is_prediction = |cell: &Cell| PREDICTED.iter().any(|word| cell.name.to_lowercase().contains(word));
+        let stated = match record.cells.iter().any(is_prediction).then(|| stated_spans(predicted)) {
+            Some(Ok((Some(spans), is_fragments))) => Ok((Some(spans), is_fragments)),
+            Some(Err(error)) if predicted(LOCATION).or(predicted(SPAN_LISTS[0])).is_some() => Err(error),
+            _ => stated_spans(value),
+        };
         let has_spans = matches!(stated, Ok((Some(_), _)));
         let column = probabilities::COLUMNS.into_iter().find_map(|name| {
             Some((name, value(name).filter(|cell| cell.contains('[') && (!has_spans || Weights::are_in(cell)))?))

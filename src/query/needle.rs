@@ -40,9 +40,9 @@ fn characters(needle: &Hir) -> String {
     }
 }
 
-/// Brackets are here because a tool call is shown with some that its JSON lacks.
+/// Brackets are here because a tool call is shown with some that its JSON lacks. The last few are Python's escapes.
 fn is_written_as_is(c: char) -> bool {
-    !c.is_control() && !"\"\\/()[]".contains(c)
+    !c.is_control() && !"\"\\/()[]'\u{a0}\u{ad}".contains(c) && c.len_utf16() == 1
 }
 
 /// The longest stretch that any match contains, and its length.

@@ -56,7 +56,13 @@ impl Snapshot {
         })?;
         let labels = self.labels();
         if uses.is_empty() && labels.iter().all(|label| label != old) {
-            return Err(Error::usage(format!("there is no label \"{old}\"")).hint(nearest_name(old, &labels)));
+            let own = self
+                .schema()
+                .label_from
+                .as_ref()
+                .map(|column| format!("these labels come from \"{column}\"; edit that"));
+            let hint = own.unwrap_or_else(|| nearest_name(old, &labels));
+            return Err(Error::usage(format!("there is no label \"{old}\" to rename")).hint(hint));
         }
         Ok(Renaming {
             old: old.to_owned(),

@@ -99,8 +99,9 @@ impl Snapshot {
         let mut after = self.clone();
         let redactions = &mut Arc::make_mut(&mut after.state).redactions;
         identifiers.retain(|identifier| redactions.add(identifier));
-        let changed =
+        let mut changed =
             after.storing_masks(&Vec::from_iter(self.rows().filter(|_| !identifiers.is_empty())), progress)?;
+        changed.iter_mut().filter(|(row, _)| self.is_settled_by_others(*row)).for_each(|(_, changes)| changes.clear());
         Ok(Redaction {
             others: changed.iter().filter(|(row, _)| asked.binary_search(row).is_err()).count(),
             changes: changed.into_iter().flat_map(|(_, changes)| changes).collect(),

@@ -3,9 +3,10 @@
 use std::time::{Duration, Instant};
 
 use similar::{Algorithm, DiffTag};
+use unicode_segmentation::GraphemeCursor;
 
 use super::ByteRange;
-use super::words::pieces;
+use super::words::{is_mid_word, pieces};
 
 /// Past this the diff is coarser, but still correct.
 const DIFF_TIME: Duration = Duration::from_millis(500);
@@ -66,6 +67,7 @@ impl<'t> Diff<'t> {
                 _ => hunks.push(hunk),
             }
         }
+        slide_to_breaks(old, new, &mut hunks);
         Self { old, new, hunks }
     }
 
@@ -102,7 +104,7 @@ impl<'t> Diff<'t> {
             .iter()
             .flat_map(|hunk| self.new[hunk.new.clone()].match_indices(wanted).map(|(at, _)| hunk.new.start + at));
         let start = found.next().filter(|_| found.next().is_none())?;
-        let whole = |at| !super::words::is_mid_word(self.new, at);
+        let whole = |at| !is_mid_word(self.new, at);
         (whole(start) && whole(start + wanted.len())).then(|| start..start + wanted.len())
     }
 
@@ -144,6 +146,50 @@ impl<'t> Diff<'t> {
         both.text += &self.new[at..];
         both
     }
+}
+
+/// Where words repeat, a deletion or insertion can lie in several places and give the same text. People take out and
+/// put in whole clauses, so `Pain at rest. Pain now` loses its first `Pain`, and a span on the second stays.
+fn slide_to_breaks(old: &str, new: &str, hunks: &mut [Hunk]) {
+    for at in 0..hunks.len() {
+        let Hunk { old: in_old, new: in_new } = &hunks[at];
+        let (text, moved) = match (in_old.is_empty(), in_new.is_empty()) {
+            (false, true) => (old, in_old),
+            (true, false) => (new, in_new),
+            _ => continue,
+        };
+        let room_before = in_old.start - at.checked_sub(1).map_or(0, |last| hunks[last].old.end + 1).min(in_old.start);
+        let room_after = hunks.get(at + 1).map_or(old.len(), |next| next.old.start - 1).saturating_sub(in_old.end);
+        let bytes = text.as_bytes();
+        let back = (1..=room_before).take_while(|by| bytes[moved.start - by] == bytes[moved.end - by]).count();
+        let on = (0..room_after).take_while(|by| bytes[moved.start + by] == bytes[moved.end + by]).count();
+        let shifted = |range: &ByteRange, by: usize| range.start - back + by..range.end - back + by;
+        let fit = |by: &usize| {
+            let ByteRange { start, end } = shifted(moved, *by);
+            (break_strength(text, start).zip(break_strength(text, end)).map(|(start, end)| start + end), *by == back)
+        };
+        let best = (0..=back + on).max_by_key(fit).unwrap_or(back);
+        hunks[at] = Hunk { old: shifted(in_old, best), new: shifted(in_new, best) };
+    }
+}
+
+/// How surely a clause starts here. `None` inside a word or a grapheme.
+fn break_strength(text: &str, at: usize) -> Option<u8> {
+    if !text.is_char_boundary(at) || is_mid_word(text, at) || !is_grapheme_boundary(text, at) {
+        return None;
+    }
+    let before = text[..at].strip_suffix(' ').unwrap_or(&text[..at]);
+    Some(match before.chars().next_back() {
+        _ if text[at..].starts_with(' ') => 0,
+        None | Some('\n' | '.' | '!' | '?' | '。' | '！' | '？') => 2,
+        Some(',' | ';' | ':' | '，' | '；' | '、') => 1,
+        _ if at == text.len() => 2,
+        _ => 0,
+    })
+}
+
+fn is_grapheme_boundary(text: &str, at: usize) -> bool {
+    GraphemeCursor::new(at, text.len(), true).is_boundary(text, 0).unwrap_or(false)
 }
 
 /// The text with every line end written as `\n`, as editors want it.
@@ -201,6 +247,18 @@ mod tests {
         assert_eq!(followed("no, [rash].", "no, ."), "no, .");
         assert_eq!(followed("20[mg]", "400mg"), "400[mg]");
         assert_eq!(followed("[Rash]. No cough or fever.", "No cough or fever. Rash."), "No cough or fever. [Rash].");
+    }
+
+    #[test]
+    fn of_a_repeated_word_the_one_whose_clause_stays_is_followed() {
+        assert_eq!(followed("Pain at rest. [Pain] is denied.", "Pain is denied."), "[Pain] is denied.");
+        assert_eq!(followed("[Pain] at rest. Pain is denied.", "Pain is denied."), "Pain is denied.");
+        assert_eq!(
+            followed("[Fever] is gone.", "Fever last week. Fever is gone."),
+            "Fever last week. [Fever] is gone."
+        );
+        assert_eq!(followed("头痛三天，[头痛]加重", "头痛加重"), "[头痛]加重");
+        assert_eq!(followed("[Pain] now. Pain then.", "Pain now."), "[Pain] now.");
     }
 
     #[test]

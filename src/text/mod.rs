@@ -10,6 +10,7 @@ mod runs;
 pub mod sentences;
 pub mod substitution;
 pub mod tokens;
+pub mod unescaped;
 pub mod word_pieces;
 pub mod words;
 

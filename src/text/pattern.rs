@@ -43,6 +43,11 @@ pub fn plain_number(text: &str) -> &str {
     }
 }
 
+/// JSON, pandas and Excel each write `true` in their own case.
+pub fn plain_truth(text: &str) -> Option<&'static str> {
+    ["true", "false"].into_iter().find(|truth| text.eq_ignore_ascii_case(truth))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -105,3 +105,12 @@ fn a_span_out_of_range_is_no_disagreement_with_a_model() {
     sandbox.run("suggest a.jsonl --predictions model.jsonl");
     assert_eq!(sandbox.list("a.jsonl --sort worst")[0].text("text"), "gout");
 }
+
+#[test]
+fn changed_line_ends_are_named_as_the_cause() {
+    let sandbox = Sandbox::with(
+        "a.jsonl",
+        r#"{"text":"Well.\nNo rash.","spans":[{"start":10,"end":14,"label":"X","text":"rash"}]}"#,
+    );
+    assert!(sandbox.run("list a.jsonl --json").stdout.contains("count CRLF line ends, but the text was saved with LF"));
+}

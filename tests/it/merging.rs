@@ -109,3 +109,63 @@ fn two_people_with_one_login_are_told_that_they_share_a_name() {
     sandbox.run("reject a.csv --where id>1 --reviewer ubuntu --review other.curate");
     sandbox.run("merge a.csv other.curate --reviewer ubuntu").says("the second counts as ubuntu (2)");
 }
+
+#[test]
+fn the_same_rows_with_a_review_beside_them_are_that_review() {
+    let sandbox = Sandbox::with("a.csv", ROWS);
+    sandbox.write("night/a.csv", ROWS);
+    sandbox.run("accept night/a.csv --where id<3 --reviewer ben");
+    sandbox.run("merge a.csv night/a.csv").says("took in ben's answers");
+    sandbox.run("merge a.csv night/a.csv.curate").says("nothing new");
+}
+
+const CALL: &str = "id,instruction,solution\n1,Who?,Call 617-555-0142 today.\n2,When?,Now\n";
+
+#[test]
+fn what_a_colleague_redacted_is_redacted_here_though_only_their_export_came() {
+    let sandbox = Sandbox::with("a.csv", CALL);
+    by(&sandbox, "ana", "redact a.csv --where is:any");
+    by(&sandbox, "ana", "export a.csv --where is:any -o ana.csv");
+    sandbox.run("merge a.csv ana.csv").says("redacted 1 identifier here");
+    for arguments in ["--format dpo", "--own --where is:any"] {
+        assert!(!sandbox.run(&format!("export a.csv {arguments}")).stdout.contains("0142"), "{arguments}");
+    }
+}
+
+#[test]
+fn redacting_leaves_a_settled_dispute_settled() {
+    for has_heard in [true, false] {
+        let sandbox = Sandbox::with("a.csv", CALL);
+        by(&sandbox, "ana", "accept a.csv --where id=1");
+        by(&sandbox, "ben", "reject a.csv --where id=1");
+        sandbox.run("merge a.csv ana.curate ben.curate");
+        sandbox.open("a.csv").press("=").wait_for("ben").press("1").wait_for("took ana").quit();
+        if has_heard {
+            by(&sandbox, "ben", "merge a.csv a.csv.curate");
+        }
+        by(&sandbox, "ben", "redact a.csv --where is:any");
+        sandbox.run("merge a.csv ben.curate");
+        assert!(sandbox.run("export a.csv").stdout.ends_with("1,Who?,Call [PHONE] today.\n"));
+    }
+}
+
+#[test]
+fn a_change_says_where_it_stops_at_ones_own_answers() {
+    let sandbox = Sandbox::with("a.csv", ROWS);
+    by(&sandbox, "ana", "accept a.csv --where is:any");
+    sandbox.run("merge a.csv ana.curate");
+    sandbox.run("replace a.csv A B --where is:accepted").says("fits only others' answers");
+    sandbox.run("replace a.csv A B --where is:any").says("this makes 4 disputes");
+    sandbox.run("export a.csv").says("settle disputes");
+}
+
+#[test]
+fn my_work_on_a_longer_file_becomes_mine_once_this_file_has_its_rows() {
+    let (sandbox, longer) = (Sandbox::with("a.csv", ROWS), format!("{ROWS}5,Q5,A5\n"));
+    sandbox.write("b.csv", &longer);
+    sandbox.run("accept b.csv --where is:any");
+    sandbox.run("merge a.csv b.csv.curate").says("not yet your own here");
+    sandbox.write("a.csv", longer);
+    sandbox.run("merge a.csv b.csv.curate");
+    assert_eq!(sandbox.statuses("a.csv --own"), "aaaaa");
+}

@@ -267,3 +267,12 @@ fn an_identifier_in_the_name_of_a_column_or_in_a_title_is_redacted_too() {
         assert!(exported.contains(kept), "{exported}");
     }
 }
+
+#[test]
+fn the_check_finds_an_identifier_in_a_comment_or_a_tag() {
+    let sandbox = Sandbox::with_pairs();
+    let mut review = sandbox.review("pairs.csv");
+    review.comment(0, "ask jroe@mail.org").unwrap();
+    review.toggle_tag(&[1], "tel 617-555-0199").unwrap();
+    sandbox.run("redact pairs.csv --where check:identifier").says("2 identifiers in 2 items");
+}

@@ -132,3 +132,10 @@ fn several_unreadable_labels_are_named_as_the_reason_for_having_no_score() {
     sandbox.write("model.csv", "logits\n0.1\n0.9\n0.8\n0.2\n");
     sandbox.try_run("score t.csv --join model.csv").exits(1).says("\"Label\" has others, such as \"unsure\"");
 }
+
+#[test]
+fn a_confidence_in_the_chosen_class_is_not_taken_for_a_risk() {
+    let sandbox = Sandbox::with("t.csv", "ID,TEXT,Label\n1,Well.,0\n2,Ill.,1\n");
+    sandbox.write("model.csv", "pred_label,score\n0,0.9\n1,0.8\n");
+    sandbox.try_run("score t.csv --predictions model.csv").exits(1).says("give the probability of 1");
+}

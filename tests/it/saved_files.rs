@@ -77,3 +77,43 @@ fn a_long_run_of_blank_rows_leaves_the_next_row_whole() {
     let file = format!("prompt,answer\nq,a\n{}r,b\n", ",,,\n".repeat(100_000));
     assert!(Sandbox::with("a.csv", &file).run("export a.csv --where is:any").stdout == file);
 }
+
+#[test]
+fn a_chat_that_pandas_printed_into_a_csv_reads_edits_and_exports_as_a_chat() {
+    let chat = r#"[{'role': 'user', 'content': 'It\'s ""5"" mg?'}
+ {'role': 'assistant', 'content': 'Take 5.', 'tool_calls': None}]"#;
+    let sandbox = Sandbox::with("a.csv", format!("id,messages\n1,\"{chat}\"\n"));
+    assert_eq!(sandbox.list("a.csv --where \"it's\"")[0].text("prompt"), "It's \"5\" mg?");
+    sandbox.run("replace a.csv Take Try --where is:any");
+    let export = |format: &str| sandbox.run(&format!("export a.csv --where is:any --format {format}")).stdout;
+    assert!(export("csv").contains(&chat.replace("Take", "Try").replace("\n", ",")), "{}", export("csv"));
+    for format in ["jsonl", "messages"] {
+        let row: serde_json::Value = serde_json::from_str(&export(format)).unwrap();
+        assert_eq!(
+            row["messages"][1],
+            serde_json::json!({"role": "assistant", "content": "Try 5.", "tool_calls": null})
+        );
+    }
+}
+
+#[test]
+fn spans_that_pandas_printed_into_a_csv_are_spans() {
+    for spans in ["[{'start': np.int64(3), 'end': 7, 'label': 'SIGN'}]", "[(3, 7, 'SIGN')]"] {
+        let sandbox = Sandbox::with("a.csv", format!("text,spans\nno pain,\"{spans}\"\n"));
+        sandbox.run("replace a.csv no much --where is:any");
+        sandbox.run("export a.csv --where is:any -o out.csv");
+        assert!(sandbox.read("out.csv").contains("'SIGN'"));
+        assert!(sandbox.run("list out.csv --json").stdout.contains(r#""label":"SIGN","ranges":[[5,9]],"text":"pain""#));
+    }
+}
+
+#[test]
+fn rows_under_their_ids_are_rows() {
+    let by_row = r#"{"q1": {"question": "Who?", "answer": "Me"}, "q2": {"question": "When?", "answer": "Now"}}"#;
+    let by_column = r#"{"question": {"q1": "Who?", "q2": "When?"}, "answer": {"q1": "Me", "q2": "Now"}}"#;
+    for table in [by_row, by_column] {
+        assert_eq!(prompts_and_responses("a.json", table), [["Who?", "Me"], ["When?", "Now"]]);
+        assert_eq!(Sandbox::with("a.json", table).list("a.json --where id=q2").len(), 1);
+    }
+    assert_eq!(texts("a.json", r#"{"data": {"text": "one row"}, "meta": {"year": 2020}}"#), ["one row"]);
+}

@@ -127,3 +127,21 @@ fn the_nbme_layout_submission_has_its_known_score() {
     assert_eq!(counts(&score["char"]), [8575, 1663, 1514]);
     assert!((score["char"]["f1"].as_f64().unwrap() - 0.843705).abs() < 5e-7);
 }
+
+#[test]
+fn rows_pair_on_any_id_that_both_files_have() {
+    let row = |id: &str, text: &str, end: usize| format!(r#"{{"note_id":"{id}",{text}"spans":[[0,{end}.0,"SX"]]}}"#);
+    let sandbox =
+        Sandbox::with("g.jsonl", [row("a", r#""text":"rash","#, 4), row("b", r#""text":"fever","#, 5)].join("\n"));
+    sandbox.write("p.jsonl", [row("b", "", 5), row("a", "", 4)].join("\n"));
+    assert_eq!(counts(&score(&sandbox, "g.jsonl --predictions p.jsonl")["exact"]), [2, 0, 0]);
+}
+
+#[test]
+fn predictions_beside_the_gold_spans_are_the_ones_scored() {
+    let sandbox = Sandbox::with("g.jsonl", GOLD);
+    for name in ["pred_spans", "spans_pred", "predictions"] {
+        sandbox.write("p.jsonl", GOLD.replace("]}\n", &format!("],\"{name}\":[[0,4,\"SX\"]]}}\n")));
+        assert_eq!(counts(&score(&sandbox, "g.jsonl --predictions p.jsonl")["exact"]), [1, 1, 2], "{name}");
+    }
+}

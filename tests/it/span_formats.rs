@@ -348,3 +348,34 @@ fn a_real_systems_conll_has_its_published_score() {
     let exact: Vec<&str> = score.lines().nth(2).unwrap().split_whitespace().collect();
     assert_eq!([exact[2], exact[5], exact[6]], ["0.4186", "355", "262"]);
 }
+
+#[test]
+fn a_span_that_moves_or_is_relabelled_keeps_its_other_keys() {
+    let row =
+        r#"{"text":"No fever","spans":[{"start":3,"end":8,"label":"SX","word":"fever","negated":true,"p":1.10}]}"#;
+    let sandbox = Sandbox::with("a.jsonl", row);
+    sandbox.run("replace a.jsonl No Denies --where is:any");
+    sandbox.run("relabel a.jsonl SX SIGN");
+    let expected = row.replace("No ", "Denies ").replace(":3,", ":7,").replace(":8,", ":12,").replace("SX", "SIGN");
+    assert_eq!(sandbox.run("export a.jsonl --where is:any").stdout.trim(), expected);
+    sandbox.run("replace a.jsonl ev i --where is:any");
+    assert!(sandbox.run("export a.jsonl --where is:any").stdout.contains(r#""word":"fier","negated":true"#));
+}
+
+#[test]
+fn spans_that_prodigys_annotator_declined_are_not_accepted_in_bulk() {
+    let row = |answer| {
+        format!(
+            r#"{{"text":"a {answer}","_task_hash":1,"spans":[{{"start":0,"end":1,"label":"X"}}],"answer":"{answer}"}}"#
+        )
+    };
+    let sandbox = Sandbox::with("a.jsonl", ["accept", "reject", "ignore"].map(row).join("\n"));
+    sandbox.run("accept a.jsonl --where is:any").says("skipped 2");
+}
+
+#[test]
+fn leaving_brat_says_that_its_attributes_stay_behind() {
+    let sandbox = Sandbox::with("c/1.txt", "No fever");
+    sandbox.write("c/1.ann", "T1\tSX 3 8\tfever\nA1\tNegated T1\n");
+    sandbox.run("export c --where is:any --format spans").says("left out 1 line of attributes");
+}

@@ -11,6 +11,7 @@ const REJECTED_INCOMPLETE: Finding = Finding::passed_over("rejected with no prom
 const ATTACHMENTS: Finding = Finding::unfit("attachment", "such as an image");
 const UNWEIGHTED: Finding =
     Finding::unusable("item", "with a turn of weight 0", "use --format messages, which keeps weights");
+const REASONING: Finding = Finding::remark("turn", "without its reasoning, which --format messages keeps");
 const TOOL_USE: Finding = Finding::unfit("item", "with tools or tool calls");
 const ONLY_TOOL_USE: Finding =
     Finding::unusable("item", "with a tool call before any answer", "use --format messages or sharegpt");
@@ -52,6 +53,7 @@ impl Conversation {
     /// Counts what only OpenAI's shape can hold.
     pub fn count_extras(&self, entry: &Entry, findings: &mut Findings) {
         findings.add(&ATTACHMENTS, self.messages.iter().map(|message| message.attachments).sum(), entry.row);
+        findings.add(&REASONING, self.messages.iter().filter(|message| message.has_reasoning).count(), entry.row);
         findings.add(&UNWEIGHTED, self.messages.iter().any(|message| message.is_unweighted).into(), entry.row);
     }
 

@@ -2,8 +2,9 @@
 
 use super::findings::{Finding, Findings};
 use super::judged::Judged;
-use super::{Entry, Layout};
+use super::{Entry, Layout, write_line};
 use crate::error::Result;
+use crate::format::Value;
 use crate::model::{Role, Status, Text};
 
 const REJECTED: Finding = Finding::passed_over("rejected, and so with no answer to prefer");
@@ -42,6 +43,21 @@ impl Dpo {
         out: &mut Vec<u8>,
         findings: &mut Findings,
     ) -> Result<()> {
+        // Each side may be a whole transcript, in which a trainer finds the prompt itself.
+        if let [better] = texts
+            && entry.item.compared.is_some()
+            && entry
+                .item
+                .texts
+                .iter()
+                .all(|text| text.turn.is_none() && !matches!(text.role, Role::Prompt | Role::Source))
+        {
+            return write_line(
+                out,
+                [("chosen", better), ("rejected", &worse)]
+                    .map(|(name, side)| (name, Value::Text(side.text.clone().into()))),
+            );
+        }
         let with_worse = [&texts[..texts.len() - 1], &[worse]].concat();
         let Some((prompt, chosen)) = self.0.read(entry, texts, findings) else { return Ok(()) };
         // The prompt's findings are counted once.

@@ -50,6 +50,7 @@ pub struct Message {
     pub attachments: usize,
     /// Marked with `"weight": 0`, so that no model learns to say it.
     pub is_unweighted: bool,
+    pub has_reasoning: bool,
     /// The turn's own JSON, if that is already in OpenAI's shape.
     written: Option<String>,
 }
@@ -57,7 +58,16 @@ pub struct Message {
 impl Message {
     pub fn new(speaker: Speaker, text: impl Into<String>) -> Self {
         let text = text.into();
-        Self { speaker, text, calls: Vec::new(), answers: None, attachments: 0, is_unweighted: false, written: None }
+        Self {
+            speaker,
+            text,
+            calls: Vec::new(),
+            answers: None,
+            attachments: 0,
+            is_unweighted: false,
+            has_reasoning: false,
+            written: None,
+        }
     }
 
     pub fn read(speaker: Speaker, raw: &str) -> Result<Self> {
@@ -84,6 +94,9 @@ impl Message {
         }
         message.calls = calls.into_iter().map(Call::read).collect::<Result<_>>()?;
         message.is_unweighted = record.text("weight") == Some("0");
+        let mut reasoning =
+            ["reasoning_content", "reasoning", "thinking"].into_iter().filter_map(|key| record.text(key));
+        message.has_reasoning = reasoning.any(|text| !text.is_empty());
         let is_openai = role.is_some_and(|role| [speaker.role(), "developer", "function"].contains(&role));
         message.written = (is_openai && content_key.is_none_or(|key| key == "content")).then(|| raw.to_owned());
         Ok(message)

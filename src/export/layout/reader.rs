@@ -12,13 +12,16 @@ use crate::review::Snapshot;
 use crate::text::phrase::same_name;
 
 /// Columns that a model reads though they are not shown as its prompt.
-const SETTING: [&str; 4] = ["system", "history", "tools", "functions"];
+const SETTING: [&str; 6] = ["system", "system_prompt", "system_message", "history", "tools", "functions"];
+pub const SYSTEM: &[&str] = SETTING.split_at(3).0;
 
 const STRANGERS: Finding = Finding::unfit("turn", "by someone other than the system, user, assistant or a tool");
 const MALFORMED: Finding =
     Finding::unusable("item", "whose turns, tools or tool calls are malformed", "correct or reject such items");
 const UNCHOSEN: Finding = Finding::passed_over("with two answers of which neither was chosen");
 const UNDESIRABLE: Finding = Finding::passed_over("labelled false, as an answer to avoid");
+const INSTRUCTION_LEFT: Finding =
+    Finding::remark("item", "without its instruction; name each column of the prompt with a --prompt of its own");
 const SOURCE_LEFT: Finding = Finding::remark("item", "without the source, which --with-source puts in the prompt");
 
 /// How the items of one dataset become conversations.
@@ -56,14 +59,25 @@ impl Reader {
             |text: &&Text| matches!(text.role, Role::Prompt | Role::Response) && Some(&text.column) != worse;
         let mut texts: Vec<&Text> = item.texts.iter().filter(is_spoken).collect();
         texts.sort_by_key(|text| text.turn.is_none() && self.is_answer(text));
-        texts
+        without_repeated_prompt(texts)
+    }
+
+    /// Alpaca's `input` is a mere detail if the file's first rows lack it.
+    fn is_input(&self, item: &Item, text: &Text) -> bool {
+        match text.role {
+            Role::Source => self.source_in_prompt,
+            Role::Meta if &*text.name == "input" => {
+                self.with_source != Some(false) && item.with_role(Role::Source).next().is_none()
+            }
+            _ => false,
+        }
     }
 
     /// What else the model reads before it answers.
     pub fn setting<'i>(&self, item: &'i Item) -> impl Iterator<Item = &'i Text> {
-        item.texts.iter().filter(|text| match text.role {
-            Role::Source => self.source_in_prompt,
-            role => role == Role::Meta && SETTING.iter().any(|name| same_name(name, &text.name)),
+        item.texts.iter().filter(|text| {
+            self.is_input(item, text)
+                || (text.role == Role::Meta && SETTING.iter().any(|name| same_name(name, &text.name)))
         })
     }
 
@@ -92,6 +106,8 @@ impl Reader {
             (has_source && !self.source_in_prompt && self.with_source.is_none()).into(),
             entry.row,
         );
+        let is_instruction = |text: &Text| same_name(&text.name, "instruction") && !text.text.trim().is_empty();
+        findings.add(&INSTRUCTION_LEFT, entry.item.with_role(Role::Meta).any(is_instruction).into(), entry.row);
         conversation.complete(entry, findings)
     }
 
@@ -100,9 +116,13 @@ impl Reader {
             let text = self.setting(&entry.item).find(|text| text.role == Role::Meta && same_name(name, &text.name));
             text.map(|text| text.text.as_str()).filter(|text| !text.trim().is_empty())
         };
-        let mut messages = Vec::from_iter(setting("system").map(|text| Message::new(Speaker::System, text)));
+        let mut messages = Vec::from_iter(
+            SYSTEM.iter().find_map(|name| setting(name)).map(|text| Message::new(Speaker::System, text)),
+        );
         // Alpaca's earlier exchanges. A column of that name may as well be a patient's history.
-        let history = setting("history").and_then(|list| serde_json::from_str::<Vec<(String, String)>>(list).ok());
+        let history = setting("history").and_then(|list| {
+            serde_json::from_str::<Vec<(String, String)>>(cell::python_as_json(list).as_deref().unwrap_or(list)).ok()
+        });
         for (asked, answered) in history.unwrap_or_default() {
             messages.extend([Message::new(Speaker::User, asked), Message::new(Speaker::Assistant, answered)]);
         }
@@ -123,7 +143,8 @@ impl Reader {
             }
         }
         message::link_calls(&mut messages);
-        let sources = self.setting(&entry.item).filter(|text| text.role == Role::Source).map(|text| text.text.as_str());
+        let sources =
+            entry.item.texts.iter().filter(|text| self.is_input(&entry.item, text)).map(|text| text.text.as_str());
         let mut input = sources.filter(|text| !text.trim().is_empty()).collect::<Vec<_>>().join("\n\n");
         // A summary has no prompt but its source.
         if !messages.iter().any(|message| message.speaker == Speaker::User) {
@@ -131,16 +152,40 @@ impl Reader {
             messages.insert(at, Message::new(Speaker::User, std::mem::take(&mut input)));
         }
         let offered = setting("tools").or(setting("functions")).filter(|list| list.trim_start().starts_with('['));
+        let translated = offered.and_then(cell::python_as_json);
+        let offered = translated.as_deref().or(offered);
         let function = |tool| Ok(message::written(&json::object(tool)?, "function").unwrap_or(tool).to_owned());
         let tools = offered.map(json::elements).transpose()?.unwrap_or_default().into_iter().map(function);
         Ok(Conversation { messages, input, tools: tools.collect::<Result<_>>()? })
     }
 }
 
+/// Preference sets often hold the prompt twice: in a column, and in the chat that each answer is. An edit to either counts.
+fn without_repeated_prompt(texts: Vec<&Text>) -> Vec<&Text> {
+    let Some(last) = texts.last().filter(|last| last.turn.is_some()) else { return texts };
+    let (mut chat, lead): (Vec<&Text>, Vec<&Text>) = texts.iter().partition(|text| text.column == last.column);
+    let is_opening = |text: &Text| text.role == Role::Prompt;
+    let is_asked = chat.first().is_some_and(|first| is_opening(first));
+    let twin = |text: &Text| {
+        chat.iter().rposition(|turn| (turn.role, turn.as_in_file().trim()) == (text.role, text.as_in_file().trim()))
+    };
+    let prompts = Vec::from_iter(lead.into_iter().filter(|text| is_opening(text)));
+    let twins: Option<Vec<usize>> = prompts.iter().map(|text| twin(text)).collect();
+    let Some(twins) = twins.filter(|twins| is_asked && !twins.is_empty()) else { return texts };
+    for (text, at) in std::iter::zip(prompts, twins) {
+        if text.turn.is_none() && text.is_edited() && !chat[at].is_edited() {
+            chat[at] = text;
+        }
+    }
+    chat
+}
+
 /// A turn in a JSON list has more to it than the text that is shown.
 fn turn_message(entry: &Entry, text: &Text, index: usize, speaker: Speaker) -> Result<Message> {
     let is_list = entry.review.schema().field(&text.column).is_some_and(|field| field.encoding == Encoding::Messages);
-    let list = entry.record.text(&text.column).filter(|_| is_list).and_then(|list| json::elements(list).ok());
+    let written = entry.record.text(&text.column).filter(|_| is_list);
+    let translated = written.and_then(cell::python_as_json);
+    let list = translated.as_deref().or(written).and_then(|list| json::elements(list).ok());
     match list.and_then(|list| list.get(index).copied()) {
         Some(raw) => Message::read(speaker, &entry.review.redacted(&cell::rewrite_message(raw, &text.text)?)),
         None => Ok(Message::new(speaker, &text.text)),

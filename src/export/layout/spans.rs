@@ -56,7 +56,7 @@ impl Layout for Spans {
         if entry.is_unanswered() {
             findings.add(&UNANSWERED, 1, entry.row);
         } else {
-            let list = cell::write_span_list("", SpanShape::Object, &spans, "text");
+            let list = cell::write_span_list(SpanShape::Object, &spans, "text");
             members.push(("spans".into(), Value::Json(list.into())));
         }
         write_line(out, members)

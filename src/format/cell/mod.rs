@@ -13,7 +13,8 @@ mod word_pieces;
 pub use locations::{read_fragments, read_locations, write_fragments, write_locations};
 pub use markers::{UNMARKED, without_markers};
 pub use messages::rewrite_message;
-pub use span_list::{read_span_list, span_shape, write_span_list};
+pub use printed::python_as_json;
+pub use span_list::{Earlier, read_span_list, rewrite_span_list, span_shape, write_span_list};
 pub use tag_list::{tags_in, with_tag_toggled};
 pub use weights::{OFFSET_COLUMNS, TOKEN_COLUMNS, Weighted, Weights};
 
@@ -51,7 +52,7 @@ pub fn read_turns(encoding: Encoding, cell: &str) -> Option<Result<Vec<Spoken>>>
     match encoding {
         Encoding::Plain => None,
         Encoding::Markers => Some(Ok(markers::read(cell))),
-        Encoding::Messages => Some(messages::read(cell)),
+        Encoding::Messages => Some(printed::read_as_json(cell, messages::read)),
     }
 }
 
@@ -60,7 +61,7 @@ pub fn write_texts(encoding: Encoding, cell: &str, texts: &[&Text]) -> Result<St
     match (encoding, texts) {
         (_, [only]) if only.turn.is_none() => Ok(only.text.clone()),
         (Encoding::Markers, _) => Ok(markers::write(cell, texts)),
-        _ => messages::write(cell, texts),
+        _ => printed::change_as_json(cell, |json| messages::write(json, texts)),
     }
 }
 
@@ -69,6 +70,9 @@ pub fn looks_like(encoding: Encoding, cell: &str) -> bool {
     match encoding {
         Encoding::Plain => true,
         Encoding::Markers => markers::starts_a_chat(cell),
-        Encoding::Messages => cell.starts_with(['[', '{']) && messages::read(cell).is_ok_and(|turns| !turns.is_empty()),
+        Encoding::Messages => {
+            cell.starts_with(['[', '{'])
+                && printed::read_as_json(cell, messages::read).is_ok_and(|turns| !turns.is_empty())
+        }
     }
 }

@@ -1,15 +1,16 @@
 //! Nested lists as JSON, Python, numpy and torch print them: `array([0.1 0.2], dtype=float32)`, `[(0, 3), (4, 9)]`.
 
-use super::python_list::quoted;
+use super::python_list::{literal, quoted};
 use crate::error::{Error, Result};
+use crate::format::json;
 use crate::text::layout::excerpt;
-
-const DEEPEST: usize = 8;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Printed {
     /// `None`, `null` or `nan`.
     Nothing,
+    Truth(bool),
+    Whole(i128),
     Number(f64),
     Text(String),
     List(Vec<Printed>),
@@ -18,7 +19,12 @@ pub enum Printed {
 
 impl Printed {
     pub fn number(&self) -> Option<f64> {
-        if let Self::Number(number) = self { Some(*number) } else { None }
+        match *self {
+            Self::Truth(truth) => Some(truth.into()),
+            Self::Whole(whole) => Some(whole as f64),
+            Self::Number(number) => Some(number),
+            _ => None,
+        }
     }
 
     pub fn text(&self) -> Option<&str> {
@@ -28,6 +34,49 @@ impl Printed {
     pub fn offset(&self) -> Option<usize> {
         self.number().filter(|number| *number >= 0.0 && number.fract() == 0.0).map(|number| number as usize)
     }
+
+    fn written(&self, language: &Language) -> String {
+        let member = |(key, value): &(String, Self)| format!("{}: {}", (language.quote)(key), value.written(language));
+        match self {
+            Self::Truth(truth) => language.truths[usize::from(*truth)].into(),
+            Self::Whole(whole) => whole.to_string(),
+            Self::Number(number) if number.is_finite() => format!("{number:?}"),
+            Self::Nothing | Self::Number(_) => language.nothing.into(),
+            Self::Text(text) => (language.quote)(text),
+            Self::List(list) => format!("[{}]", Vec::from_iter(list.iter().map(|it| it.written(language))).join(", ")),
+            Self::Object(members) => format!("{{{}}}", Vec::from_iter(members.iter().map(member)).join(", ")),
+        }
+    }
+}
+
+struct Language {
+    nothing: &'static str,
+    truths: [&'static str; 2],
+    quote: fn(&str) -> String,
+}
+
+const JSON: Language = Language { nothing: "null", truths: ["false", "true"], quote: json::quote };
+const PYTHON: Language = Language { nothing: "None", truths: ["False", "True"], quote: literal };
+
+fn translated(cell: &str, language: &Language) -> Option<String> {
+    let mut reader = Reader { rest: cell };
+    reader.value(0).filter(|_| reader.rest.trim().is_empty()).map(|value| value.written(language))
+}
+
+/// The JSON for a list or a dict that is printed as Python does, which is how pandas saves one in a CSV.
+pub fn python_as_json(cell: &str) -> Option<String> {
+    (cell.starts_with(['[', '{']) && !json::is_unquoted_value(cell)).then(|| translated(cell, &JSON))?
+}
+
+/// What `read` makes of a cell's JSON, in whichever language the cell has it.
+pub fn read_as_json<T>(cell: &str, read: impl Fn(&str) -> Result<T>) -> Result<T> {
+    read(cell).or_else(|error| python_as_json(cell).map_or(Err(error), |json| read(&json)))
+}
+
+/// The cell after a change to its JSON, in its own language.
+pub fn change_as_json<E>(cell: &str, change: impl Fn(&str) -> Result<String, E>) -> Result<String, E> {
+    let Some(json) = python_as_json(cell) else { return change(cell) };
+    change(&json).map(|new| translated(&new, &PYTHON).unwrap_or(new))
 }
 
 /// The elements of the list that the cell holds.
@@ -65,7 +114,7 @@ impl Reader<'_> {
 
     fn value(&mut self, depth: usize) -> Option<Printed> {
         let inner = |reader: &mut Self| reader.value(depth + 1);
-        if depth > DEEPEST {
+        if depth > json::DEEPEST {
             None
         } else if self.takes('[') {
             self.until(']', inner).map(Printed::List)
@@ -90,7 +139,7 @@ impl Reader<'_> {
         let (text, rest) = quoted(self.rest)?;
         let written = &self.rest[..self.rest.len() - rest.len()];
         self.rest = rest;
-        Some(if written.contains("\\u") { serde_json::from_str(written).unwrap_or(text) } else { text })
+        Some(if written.contains('\\') { serde_json::from_str(written).unwrap_or(text) } else { text })
     }
 
     /// A number, a missing value, or a call such as `tensor(…)`, which stands for its first argument.
@@ -110,8 +159,9 @@ impl Reader<'_> {
         }
         let value = match word {
             "None" | "null" => Printed::Nothing,
-            "True" | "true" => Printed::Number(1.0),
-            "False" | "false" => Printed::Number(0.0),
+            "True" | "true" => Printed::Truth(true),
+            "False" | "false" => Printed::Truth(false),
+            _ if let Ok(whole) = word.parse() => Printed::Whole(whole),
             _ => Some(word.parse::<f64>().ok()?).filter(|n| !n.is_nan()).map_or(Printed::Nothing, Printed::Number),
         };
         self.rest = rest;
@@ -133,13 +183,25 @@ mod tests {
             "tensor([0.2500, 1.0000], device='cuda:0', grad_fn=<SigmoidBackward0>)",
             "[np.float32(0.25), np.float32(1.0)]",
         ] {
-            assert_eq!(list(cell).unwrap(), [0.25, 1.0].map(Printed::Number), "{cell}");
+            assert!(list(cell).unwrap().iter().map(Printed::number).eq([Some(0.25), Some(1.0)]), "{cell}");
         }
     }
 
     #[test]
     fn strings_are_read_in_either_language() {
         assert_eq!(list(r#"['it\'s' "\ud83e\udd12"]"#).unwrap(), ["it's", "🤒"].map(|text| Printed::Text(text.into())));
+    }
+
+    #[test]
+    fn a_python_value_is_json_while_it_is_changed() {
+        let cell = r#"[{'a': "it's\n\x08", 'b': None, 'c': True, 'd': 9007199254740993, 'e': 1.0}]"#;
+        let json = r#"[{"a": "it's\n\b", "b": null, "c": true, "d": 9007199254740993, "e": 1.0}]"#;
+        assert_eq!(python_as_json(cell).unwrap(), json);
+        assert_eq!(python_as_json(json), None);
+        assert_eq!(
+            change_as_json(cell, |json| Ok::<_, ()>(json.replace("true", "false"))),
+            Ok(cell.replace("True", "False"))
+        );
     }
 
     #[test]

@@ -5,17 +5,23 @@ use std::str::Chars;
 use crate::error::{Error, Result};
 
 pub fn read(cell: &str) -> Result<Vec<String>> {
-    parse(cell).ok_or_else(|| Error::new("it is not a list of quoted strings, such as ['0 3', '5 9']"))
+    let list = strings(cell).ok_or_else(|| Error::new("it is not a list of quoted strings, such as ['0 3', '5 9']"))?;
+    Ok(list.into_iter().map(|(text, _)| text).collect())
 }
 
-fn parse(cell: &str) -> Option<Vec<String>> {
+/// Each string's text, and what stands between its quotes. NumPy prints no commas.
+pub fn strings(cell: &str) -> Option<Vec<(String, &str)>> {
     let mut rest = cell.trim().strip_prefix('[')?.strip_suffix(']')?.trim_start();
     let mut list = Vec::new();
     while !rest.is_empty() {
         let (text, after) = quoted(rest)?;
-        list.push(text);
+        list.push((text, &rest[1..rest.len() - after.len() - 1]));
         rest = after.trim_start();
-        rest = if rest.is_empty() { rest } else { rest.strip_prefix(',')?.trim_start() };
+        rest = match rest.strip_prefix(',') {
+            Some(more) => more.trim_start(),
+            None if rest.is_empty() || rest.len() < after.len() => rest,
+            None => return None,
+        };
     }
     Some(list)
 }
@@ -53,7 +59,7 @@ pub fn write<S: AsRef<str>>(list: impl IntoIterator<Item = S>) -> String {
     format!("[{}]", literals.join(", "))
 }
 
-fn literal(text: &str) -> String {
+pub fn literal(text: &str) -> String {
     let quote = if text.contains('\'') && !text.contains('"') { '"' } else { '\'' };
     let mut written = String::from(quote);
     for c in text.chars() {

@@ -1,17 +1,20 @@
 //! Spans as a JSON list: `{"start": 0, "end": 4, "label": "X"}` objects or `[0, 4, "X"]` triples.
 
+use std::convert::Infallible;
+
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
-use super::Stated;
+use super::{Stated, printed};
 use crate::error::{Error, Result};
-use crate::format::json;
+use crate::format::{Cell, Value, json};
 use crate::model::{Span, SpanShape};
 use crate::text::CharRange;
 
 /// How a cell writes its spans, if it holds any.
 pub fn span_shape(cell: &str) -> Option<SpanShape> {
-    let first = *json::elements(cell).ok()?.first()?;
+    let json = printed::python_as_json(cell);
+    let first = *json::elements(json.as_deref().unwrap_or(cell)).ok()?.first()?;
     element(first).ok()?;
     Some(match json::object(first) {
         Ok(object) if object.cell("start_offset").is_some() => SpanShape::Offsets,
@@ -23,9 +26,9 @@ pub fn span_shape(cell: &str) -> Option<SpanShape> {
 #[derive(Default, Deserialize)]
 struct Object {
     #[serde(alias = "start_offset")]
-    start: usize,
+    start: f64,
     #[serde(alias = "end_offset")]
-    end: usize,
+    end: f64,
     label: Option<Json>,
     /// Label Studio's name for the label.
     labels: Option<Json>,
@@ -44,10 +47,15 @@ fn element(raw: &str) -> Result<Stated> {
         true => serde_json::from_str(raw).map(|(start, end, label)| Object { start, end, label, ..Object::default() }),
         false => serde_json::from_str(raw),
     };
-    let object: Object = object.map_err(|_| Error::new(format!("{raw} is not a span with a start and an end")))?;
+    // pandas turns whole numbers into 4.0 beside a missing one.
+    let is_offset = |number: f64| number >= 0.0 && number.fract() == 0.0;
+    let object = object.ok().filter(|object: &Object| is_offset(object.start) && is_offset(object.end));
+    let object = object.ok_or_else(|| Error::new(format!("{raw} is not a span with a start and an end")))?;
     let label = object.label.or(object.labels).or(object.entity_group).or(object.tag).or(object.r#type).map(label_text);
-    let ranges =
-        object.ranges.filter(|ranges| !ranges.is_empty()).unwrap_or_else(|| vec![(object.start, object.end).into()]);
+    let ranges = object
+        .ranges
+        .filter(|ranges| !ranges.is_empty())
+        .unwrap_or_else(|| vec![(object.start as usize, object.end as usize).into()]);
     Ok(Stated { within: object.within, label, ranges, quote: object.text })
 }
 
@@ -60,26 +68,62 @@ fn label_text(label: Json) -> String {
 }
 
 pub fn read_span_list(cell: &str) -> Result<Vec<Stated>> {
-    json::elements(cell)?.into_iter().map(element).collect()
+    printed::read_as_json(cell, |json| json::elements(json)?.into_iter().map(element).collect())
 }
 
-/// The cell with these spans. One that it already states keeps its own bytes, extra keys and all.
 /// `main_text` is where a span lies unless it says otherwise.
-pub fn write_span_list(cell: &str, shape: SpanShape, spans: &[Span], main_text: &str) -> String {
+pub fn write_span_list(shape: SpanShape, spans: &[Span], main_text: &str) -> String {
+    json::with_elements("", &Vec::from_iter(spans.iter().map(|span| write_span(span, shape, main_text))))
+}
+
+/// The element of a cell that a span comes from, and the text that it covered then.
+#[derive(Clone, Copy)]
+pub struct Earlier<'q> {
+    pub position: usize,
+    pub quote: &'q str,
+}
+
+/// The cell with these spans. One that it already states keeps its own bytes, and one that changed its other keys.
+pub fn rewrite_span_list(cell: &str, shape: SpanShape, spans: &[(&Span, Option<Earlier>)], main_text: &str) -> String {
+    let Ok(list) = printed::change_as_json(cell, |json| Ok::<_, Infallible>(with_spans(json, shape, spans, main_text)));
+    list
+}
+
+fn with_spans(cell: &str, shape: SpanShape, spans: &[(&Span, Option<Earlier>)], main_text: &str) -> String {
     let elements = json::elements(cell).unwrap_or_default();
-    let stated = elements.into_iter().filter_map(|raw| Some((element(raw).ok()?, raw)));
-    let mut old: foldhash::HashMap<Vec<CharRange>, Vec<(Stated, &str)>> = Default::default();
-    stated.for_each(|(stated, raw)| old.entry(stated.ranges.clone()).or_default().push((stated, raw)));
-    let written = spans.iter().map(|span| {
-        let is_same = |(stated, _): &&(Stated, &str)| {
-            stated.label.as_deref().unwrap_or("") == span.label
-                && stated.within.as_deref().unwrap_or(main_text) == &*span.within
-                && stated.quote.as_ref().is_none_or(|quote| *quote == span.quote)
-        };
-        let same = old.get(&span.ranges).and_then(|candidates| candidates.iter().find(is_same));
-        same.map_or_else(|| write_span(span, shape, main_text), |(_, raw)| (*raw).to_owned())
+    let written = spans.iter().map(|(span, earlier)| {
+        let old = earlier.and_then(|earlier| Some((*elements.get(earlier.position)?, earlier.quote)));
+        let kept = old.and_then(|(raw, quote)| updated(raw, quote, span, main_text));
+        kept.unwrap_or_else(|| write_span(span, shape, main_text))
     });
     json::with_elements(cell, &written.collect::<Vec<_>>())
+}
+
+/// `None` if it has changed and is no object.
+fn updated(raw: &str, old_quote: &str, span: &Span, main_text: &str) -> Option<String> {
+    let stated = element(raw).ok().filter(|stated| stated.within.as_deref().unwrap_or(main_text) == &*span.within)?;
+    let has_label = stated.label.as_deref().unwrap_or("") == span.label;
+    if has_label && stated.ranges == span.ranges && stated.quote.is_none_or(|quote| quote == span.quote) {
+        return Some(raw.into());
+    }
+    let (object, CharRange { start, end }) = (json::object(raw).ok()?, span.extent());
+    let named =
+        |names: &[&'static str]| names.iter().copied().find(|name| object.cell(name).is_some()).unwrap_or(names[0]);
+    let label_key = named(&["label", "labels", "entity_group", "tag", "type"]);
+    let mut members =
+        vec![(named(&["start", "start_offset"]), json!(start)), (named(&["end", "end_offset"]), json!(end))];
+    if !has_label {
+        let is_list = object.text(label_key).is_some_and(|label| label.starts_with('['));
+        members.push((label_key, if is_list { json!([span.label]) } else { json!(span.label) }));
+    }
+    if span.ranges.len() > 1 || object.cell("ranges").is_some() {
+        members.push(("ranges", json!(span.ranges)));
+    }
+    let is_quote =
+        |cell: &&Cell| cell.name == "text" || (cell.name != label_key && cell.value == Value::Text(old_quote.into()));
+    members.extend(object.cells.iter().filter(is_quote).map(|cell| (&*cell.name, json!(span.quote))));
+    let values = members.into_iter().map(|(name, value)| (name.to_owned(), Value::Json(value.to_string().into())));
+    Some(json::rewrite(&object, &Vec::from_iter(values)))
 }
 
 fn write_span(span: &Span, shape: SpanShape, main_text: &str) -> String {

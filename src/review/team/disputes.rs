@@ -23,7 +23,24 @@ impl Snapshot {
     /// Those that no settlement stands for.
     pub fn standing_answers(&self, row: Row) -> Vec<(&str, Answer)> {
         let all = self.answers_to(row);
-        all.iter().filter(|(name, answer)| !all.iter().any(|(_, other)| other.settles(name, answer))).cloned().collect()
+        let is_settled = |name: &str, answer: &Answer| all.iter().any(|(_, other)| other.settles(name, answer));
+        // Redacting after a settlement rewrites a text, and changes no opinion.
+        let was_settled = |name: &str, answer: &Answer| {
+            let answers = Answers { rewrites: Default::default(), ..Answers::clone(&answer.answers) }.into();
+            let unedited = Answer { answers, ..*answer };
+            is_settled(name, &unedited) && self.look_alike(row, answer, &unedited)
+        };
+        let has_redactions = !self.state.redactions.is_empty();
+        let stands = |(name, answer): &&(&str, Answer)| {
+            !(is_settled(name, answer) || (has_redactions && was_settled(name, answer)))
+        };
+        all.iter().filter(stands).cloned().collect()
+    }
+
+    /// Whether someone else's settlement stands for my answer, which a change to it would undo.
+    pub(in crate::review) fn is_settled_by_others(&self, row: Row) -> bool {
+        let (id, own) = (self.id(row), self.state.answer_to(self.id(row)));
+        self.others().any(|(_, layer)| layer.answer_to(id).settles(self.reviewer(), &own))
     }
 
     /// Those who have said anything of the item.

@@ -15,8 +15,15 @@ use crate::text::phrase::counted;
 #[derive(Clone, Debug, Default)]
 pub struct Offer {
     pub sheets: Vec<Sheet>,
-    /// What they redacted. These pass only between files, never through a server.
+    /// What they redacted. The list passes only between files, never through a server.
     pub redacted: Vec<Identifier>,
+}
+
+impl Offer {
+    pub fn extend(&mut self, more: Self) {
+        self.sheets.extend(more.sheets);
+        self.redacted.extend(more.redacted);
+    }
 }
 
 /// One sheet that was new to the review.
@@ -160,8 +167,8 @@ impl Review {
     }
 
     /// Likewise, but for good: the next sync would only bring it again. Sheets that it replaces are deleted.
-    pub fn receive(&mut self, sheets: Vec<Sheet>) -> Result<Vec<Taken>> {
-        self.take_in(&Offer { sheets, redacted: Vec::new() }, OperationKind::Receive)
+    pub fn receive(&mut self, offer: &Offer) -> Result<Vec<Taken>> {
+        self.take_in(offer, OperationKind::Receive)
     }
 
     fn take_in(&mut self, offer: &Offer, kind: OperationKind) -> Result<Vec<Taken>> {

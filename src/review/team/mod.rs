@@ -3,6 +3,7 @@
 mod disputes;
 mod merge;
 mod merged;
+mod redactions;
 mod settle;
 mod splices;
 

@@ -13,9 +13,10 @@ pub use self::postgres::Postgres;
 pub use server::{Entry, Known, Server};
 pub use settings::Settings;
 
+use crate::checks::identifiers;
 use crate::error::Result;
 use crate::model::{Edition, Sheet};
-use crate::review::{Review, Taken};
+use crate::review::{Offer, Review, Taken};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Synced {
@@ -33,7 +34,6 @@ pub struct Synced {
 /// Everything is read and checked before anything is written. Each write stands alone, so a sync may stop anywhere.
 pub fn sync<S: Server>(review: &mut Review, name: Option<&str>, connect: impl FnOnce() -> Result<S>) -> Result<Synced> {
     let own = review.sheets()?;
-    let redactions = &review.state.redactions;
     let mut server = connect()?;
     let all = server.datasets()?;
     let dataset = datasets::choose(review, name, &all, &mut server)?;
@@ -45,17 +45,25 @@ pub fn sync<S: Server>(review: &mut Review, name: Option<&str>, connect: impl Fn
     let entries = server.entries(&dataset.name)?;
     let theirs = entries.iter().map(|entry| entry.edition(&dataset.name)).collect::<Result<Vec<Edition>>>()?;
     let editions = || theirs.iter().chain(own.iter().map(|sheet| &sheet.edition));
-    let (mut outdated, mut pulled, mut cleaned) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut outdated, mut known, mut offer) = (Vec::new(), Vec::new(), Offer::default());
     for (entry, edition) in entries.iter().zip(&theirs) {
-        let is_news = own.iter().all(|sheet| sheet.edition != *edition);
         if editions().any(|other| other.replaces(edition)) {
             outdated.push(entry.id);
-        } else if is_news || !redactions.is_empty() {
-            let sheet = entry.sheet(&dataset.name, &mut server)?;
+        } else if own.iter().all(|sheet| sheet.edition != *edition) {
+            offer.sheets.push(entry.sheet(&dataset.name, &mut server)?);
+        } else {
+            known.push(entry);
+        }
+    }
+    review.infer_redactions(&mut offer, identifiers)?;
+    let hiding = review.also_hiding(&offer.redacted);
+    let mut cleaned = Vec::new();
+    if !hiding.state.redactions.is_empty() {
+        let known = known.iter().map(|entry| entry.sheet(&dataset.name, &mut server));
+        for sheet in offer.sheets.iter().cloned().map(Ok).chain(known) {
             // It may have gone up before the identifier was redacted, or from a review that has not redacted it.
-            let clean = (!redactions.is_empty()).then(|| review.redacted_sheet(sheet.clone())).transpose()?;
-            cleaned.extend(clean.filter(|clean| *clean != sheet));
-            pulled.extend(is_news.then_some(sheet));
+            let sheet = sheet?;
+            cleaned.extend(Some(hiding.redacted_sheet(sheet.clone())?).filter(|clean| *clean != sheet));
         }
     }
 
@@ -64,7 +72,7 @@ pub fn sync<S: Server>(review: &mut Review, name: Option<&str>, connect: impl Fn
     }
     let mut put = |sheet: &Sheet| Entry::of(sheet).and_then(|(entry, body)| server.put(&dataset.name, &entry, &body));
     for sheet in own.into_iter().filter(|sheet| !theirs.iter().any(|other| other.includes(&sheet.edition))) {
-        let sheet = review.redacted_sheet(sheet)?;
+        let sheet = hiding.redacted_sheet(sheet)?;
         put(&sheet)?;
         synced.sent.push((sheet.edition.reviewer.clone(), sheet.key_set().len()));
     }
@@ -74,6 +82,6 @@ pub fn sync<S: Server>(review: &mut Review, name: Option<&str>, connect: impl Fn
     }
     outdated.into_iter().try_for_each(|id| server.delete(&dataset.name, id))?;
     server.finish()?;
-    synced.taken = review.receive(pulled)?;
+    synced.taken = review.receive(&offer)?;
     Ok(synced)
 }

@@ -102,7 +102,8 @@ fn accept_note(app: &mut App) -> Result<()> {
     let done = decide_and_go(app, &rows, Status::Accepted, &seen, app.row_after_group())?;
     let noun = &app.review.schema().item_noun;
     app.say(done.map_or(format!("no {noun} was pending"), |_| {
-        format!("accepted {}{with}, {absent} of them as absent{left}", counted(rows.len(), noun))
+        let absent = if absent > 0 { format!(", {absent} of them as absent") } else { String::new() };
+        format!("accepted {}{with}{absent}{left}", counted(rows.len(), noun))
     }));
     Ok(())
 }

@@ -94,6 +94,6 @@ fn an_admissions_notes_follow_one_another() {
 #[test]
 fn a_chosen_focus_stays_from_item_to_item() {
     let mut driver = Driver::with_file("a.csv", "instruction,solution\nWho?,A nurse\nWhen?,Today\nWhere?,Here\n");
-    driver.press("<tab>ae<c-l>Why?<c-s>").assert_shows("edited instruction of item 2");
-    driver.press("<tab>ae<c-l>There<c-s>").assert_shows("edited solution of item 3");
+    driver.press("<tab>ae<ctrl-l>Why?<ctrl-s>").assert_shows("edited instruction of item 2");
+    driver.press("<tab>ae<ctrl-l>There<ctrl-s>").assert_shows("edited solution of item 3");
 }

@@ -4,6 +4,7 @@ mod bundles;
 mod fine_tuning;
 mod loading;
 mod preferences;
+mod public_layouts;
 
 use serde_json::{Value, json};
 

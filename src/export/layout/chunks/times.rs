@@ -57,5 +57,21 @@ pub fn check_early(item: &Item, hours: u32) -> Result<(), &'static Finding> {
 /// Only with the year first: `3/4/2150` is March to some and April to others.
 fn parse(written: &str) -> Option<DateTime> {
     let zoned = written.parse::<Timestamp>().ok().map(|moment| TimeZone::UTC.to_datetime(moment));
-    zoned.or_else(|| written.replace('/', "-").parse().ok())
+    let dashed = written.replace('/', "-");
+    let layouts = ["%F %I:%M:%S %p", "%F %I:%M %p", "%F %H:%M:%S", "%F %H:%M", "%F"];
+    let as_typed = || layouts.iter().find_map(|layout| DateTime::strptime(layout, &dashed).ok());
+    zoned.or_else(|| dashed.parse().ok()).or_else(|| as_typed().filter(|_| dashed.find('-') == Some(4)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_time_may_be_written_as_a_spreadsheet_does() {
+        for written in ["2150/1/2 15:00", "2150-01-02 03:00:00 PM", "2150-1-2 3:00 pm"] {
+            assert_eq!(parse(written), "2150-01-02T15:00".parse().ok(), "{written}");
+        }
+        assert_eq!(parse("3/4/50 9:00"), None);
+    }
 }

@@ -37,7 +37,7 @@ impl Layout for Doccano {
         if entry.is_unanswered() {
             findings.add(&UNANSWERED, 1, entry.row);
         } else {
-            let list = cell::write_span_list("", SpanShape::Triple, &marked.spans, &self.text);
+            let list = cell::write_span_list(SpanShape::Triple, &marked.spans, &self.text);
             members.push(("label", Value::Json(list.into())));
         }
         write_line(out, members)

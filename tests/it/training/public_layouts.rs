@@ -1,0 +1,65 @@
+//! The ways in which well-known public sets lay out their columns.
+
+use serde_json::json;
+
+use super::{accepted, exported, turn};
+
+#[test]
+fn a_prompt_that_each_answer_repeats_is_said_once() {
+    let chat = |answer| json!([turn("user", "Why?"), turn("assistant", answer)]);
+    let row = json!({"prompt": "Why?", "chosen": chat("It helps a lot."), "rejected": chat("No."), "messages": chat("It helps a lot.")});
+    let sandbox = accepted("a.jsonl", &row.to_string());
+    assert_eq!(exported(&sandbox, "a.jsonl --format messages")[0]["messages"], chat("It helps a lot."));
+    sandbox.run("replace a.jsonl Why How --in prompt --where is:any");
+    assert_eq!(exported(&sandbox, "a.jsonl --format dpo")[0]["prompt"], json!([turn("user", "How?")]));
+    sandbox.run("replace a.jsonl lot bit --where is:any");
+    sandbox.run("export a.jsonl").says("\"messages\" still has the old text in 1 edited item");
+}
+
+#[test]
+fn what_is_said_of_each_side_is_swapped_with_it() {
+    let sandbox = accepted("a.csv", "prompt,chosen,rejected,score_chosen,score_rejected\nWhy?,A,B,8,3\n");
+    sandbox.open("a.csv").press("2").wait_for("edited").quit();
+    assert!(sandbox.run("export a.csv --where is:any").stdout.ends_with("Why?,B,A,3,8\n"));
+}
+
+#[test]
+fn two_whole_transcripts_and_openais_pairs_make_preferences() {
+    let transcripts = json!({"chosen": "Human: Why?\n\nAssistant: A", "rejected": "Human: Why?\n\nAssistant: B"});
+    assert_eq!(exported(&accepted("a.jsonl", &transcripts.to_string()), "a.jsonl --format dpo"), [transcripts]);
+    let (prompt, [a, b]) = (json!([turn("user", "Why?")]), ["A", "B"].map(|text| json!([turn("assistant", text)])));
+    let row = json!({"input": {"messages": prompt}, "preferred_output": a, "non_preferred_output": b});
+    let pairs = exported(&accepted("a.jsonl", &row.to_string()), "a.jsonl --format dpo");
+    assert_eq!(pairs, [json!({"prompt": prompt, "chosen": a, "rejected": b})]);
+}
+
+#[test]
+fn a_system_prompt_joins_the_chat_under_its_usual_names() {
+    for header in ["system_prompt,question,response", "system,user,assistant"] {
+        let chats = exported(&accepted("a.csv", &format!("{header}\nBe brief,Why?,So\n")), "a.csv --format messages");
+        assert_eq!(
+            chats[0]["messages"],
+            json!([turn("system", "Be brief"), turn("user", "Why?"), turn("assistant", "So")])
+        );
+    }
+    let sandbox = accepted("a.csv", "instruction,question,answer\nBe brief,Why?,So\n");
+    sandbox.run("export a.csv --format messages").says("without its instruction");
+}
+
+#[test]
+fn an_input_that_only_late_rows_have_is_kept() {
+    let early = format!("{}\n", json!({"instruction": "Say it", "output": "word ".repeat(200)})).repeat(100);
+    let late = json!({"instruction": "Translate", "input": "Hello", "output": "Bonjour"});
+    assert_eq!(exported(&accepted("a.jsonl", &format!("{early}{late}")), "a.jsonl --format alpaca")[100], late);
+}
+
+#[test]
+fn a_source_that_only_names_a_dataset_grounds_nothing() {
+    let row = |dose| {
+        format!("oasst1,How much is dose {dose}?,Take {dose} mg with a glass of water after each of your meals.\n")
+    };
+    let sandbox = accepted("a.csv", &format!("source,instruction,output\n{}", [10, 20, 30, 40].map(row).concat()));
+    assert!(sandbox.list("a.csv").iter().flat_map(|item| &item.texts).all(|text| text.role != "source"));
+    sandbox.run("export a.csv -o out.csv --split 50/25/25");
+    sandbox.try_run("export a.csv -o out.csv --split 50/50").exits(1).says("out.validation.csv is from another split");
+}
