@@ -239,6 +239,7 @@ mod tests {
             ("_jane@corp.org_, __ann@bücher.de__, _617-555-0142_", "_[EMAIL]_, __[EMAIL]__, _[PHONE]_"),
             (r#"{"to": "jos\u00e9.garc\u00eda@corp.es"}"#, r#"{"to": "[EMAIL]"}"#),
             (r#"mail({"to": "\u00e9va.jos\u00e9@corp.es"})"#, r#"mail({"to": "[EMAIL]"})"#),
+            (r"['Call\xa0617-555-0142 or\xa0ann@real.org']", r"['Call\xa0[PHONE] or\xa0[EMAIL]']"),
             ("邮箱是li@mail.cn。", "邮箱是[EMAIL]。"),
             ("(617) 555-0142 or 1-617-555-0143", "[PHONE] or [PHONE]"),
             ("+44 (0)20 7946 0958, 07700 900123", "[PHONE], [PHONE]"),

@@ -45,7 +45,7 @@ pub fn run(args: Args) -> Result<()> {
         return Err(Error::usage("--tokenizer, --max-length and --stride belong to the tokens format")
             .hint("add --format tokens"));
     }
-    let mut review = args.open.read()?;
+    let mut review = args.open.read_for(args.filter.query.as_deref())?;
     review.keep_to(args.filter.share.get());
     let request = Request {
         out: args.out.filter(|out| out.as_os_str() != "-"),

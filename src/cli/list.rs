@@ -39,7 +39,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let review = args.open.read()?;
+    let review = args.open.read_for(args.filter.query.as_deref())?;
     let with_findings = args.json && (args.findings || args.filter.names_a_check(&review));
     let checker = with_findings.then(|| args.filter.checks.surveyed(&review)).transpose()?;
     let rows = args.filter.rows(&review, &Status::ALL)?;

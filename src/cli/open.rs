@@ -129,8 +129,13 @@ impl Args {
 
     /// The same for a command that only reads, which sees everyone's answers put together.
     pub fn read(self) -> Result<Review> {
+        self.read_for(None)
+    }
+
+    /// Likewise, for a command that will run this query.
+    pub fn read_for(self, query: Option<&str>) -> Result<Review> {
         let own = self.own;
-        self.open().map(|review| as_read(review, own))
+        read_whole_for(start(self.options())?, query.unwrap_or("")).map(|review| as_read(review, own))
     }
 }
 
@@ -143,9 +148,13 @@ pub fn as_read(review: Review, own: bool) -> Review {
     if own { review } else { review.into_team_view() }
 }
 
-pub fn read_whole(mut review: Review) -> Result<Review> {
+pub fn read_whole(review: Review) -> Result<Review> {
+    read_whole_for(review, "")
+}
+
+fn read_whole_for(mut review: Review, query: &str) -> Result<Review> {
     review.dataset.unrecognised().map_or(Ok(()), Err)?;
-    with_progress("reading", |progress| review.finish_reading(progress))?;
+    with_progress("reading", |progress| review.finish_reading_for(query, progress))?;
     review
         .dataset
         .notices

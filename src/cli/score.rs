@@ -9,7 +9,7 @@ use super::risk;
 use crate::error::{Error, Result};
 use crate::metrics::{Matches, RiskScore, Scores, SpanScore};
 use crate::model::Status;
-use crate::predictions::{ASSUMED_EDITED, DEFAULT_THRESHOLD, parse_threshold};
+use crate::predictions::{DEFAULT_THRESHOLD, parse_threshold};
 use crate::text::phrase::{counted, number};
 
 #[derive(clap::Args)]
@@ -90,8 +90,7 @@ fn remarks(score: &SpanScore) -> Vec<String> {
         Some(format!("scored {}", counted(score.items, "item"))),
         score.left_out_phrase(),
         some(score.with_problems, "had a problem, and the gold offsets were taken as written"),
-        some(score.assumed_edited, ASSUMED_EDITED),
         score.by_fragment.then(|| "the predictions hold only fragments, so each fragment counts as a span".into()),
     ];
-    remarks.into_iter().flatten().collect()
+    remarks.into_iter().flatten().chain(score.assumptions.iter().cloned()).collect()
 }

@@ -37,7 +37,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let review = args.open.read()?;
+    let review = args.open.read_for(args.filter.query.as_deref())?;
     let rows = args.filter.rows(&review, &Status::ALL)?;
     let checker =
         (args.findings || Checker::is_quick_on(&review)).then(|| args.filter.checks.checker(&review)).transpose()?;

@@ -78,10 +78,7 @@ fn imported(review: &Snapshot, path: &Path, threshold: f64, selected: &[Row], ro
     let read = with_progress("importing", |progress| {
         predictions::for_rows(review, path, selected, rows, threshold, progress)
     })?;
-    let assumed = read.values().filter(|predicted| predicted.assumes_edited_text).count();
-    if assumed > 0 {
-        say(format!("{} {}", counted(assumed, "item"), predictions::ASSUMED_EDITED));
-    }
+    predictions::assumptions(&read).into_iter().for_each(say);
     let stored = |mut predicted: predictions::Predicted| {
         for span in &mut predicted.spans {
             span.origin = Origin::Predictions;

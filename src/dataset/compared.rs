@@ -2,7 +2,7 @@
 
 use super::Dataset;
 use super::preset::Compare;
-use crate::format::{Record, Value};
+use crate::format::{Cell, Record, Value};
 use crate::model::{Comparison, Item, Role, Schema};
 
 /// Where the choice is written when the columns' names do not say it.
@@ -41,6 +41,16 @@ impl Dataset {
             let (was_one, was_other) = (take(&one), take(&other));
             [(one, was_other), (other, was_one)]
         }));
+        // A column that repeats the better answer, as `messages` does for fine-tuning, repeats the new one.
+        let is_copy = |cell: &&Cell| {
+            ![first, second].iter().any(|side| cell.name.contains(&***side))
+                && record.text(first) == Some(cell.value.as_str())
+                && cell.value.as_str().starts_with('[')
+        };
+        let better = swapped.iter().rfind(|(name, _)| **name == **first).map(|(_, value)| value);
+        cells.extend(
+            record.cells.iter().filter(is_copy).filter_map(|copy| Some((copy.name.to_string(), better?.clone()))),
+        );
         cells.extend(swapped);
         for text in &mut item.texts {
             let Some(other) = [(first, second), (second, first)]

@@ -4,14 +4,14 @@ use foldhash::HashSet;
 
 use super::join::{self, Candidate};
 use super::preset::{Preset, SpanSpec, TextSpec};
-use super::{Dataset, Sample, class, compared, paths, weights};
+use super::{Dataset, Sample, class, compared, identity, paths, weights};
 use crate::error::{Error, Result, nearest_name};
 use crate::format::{Table, cell};
 use crate::model::{Encoding, Field, Mapping, Role, Schema, SpanColumn, SpanShape};
 use crate::text::phrase::{heading, same_name};
 use crate::text::words::word_count;
 
-const ID_COLUMNS: [&str; 6] = ["id", "uid", "uuid", "row_id", "sample_id", "example_id"];
+const ID_COLUMNS: [&str; 7] = ["id", "uid", "uuid", "row_id", "sample_id", "example_id", identity::ROW_KEY];
 /// Where spans go that have no other place: the first that a row does not use for something else.
 const SPARE_SPAN_COLUMNS: [&str; 2] = ["spans", "curate_spans"];
 
@@ -59,8 +59,8 @@ pub fn resolve(table: Table, mapping: &Mapping, presets: &[Preset]) -> Result<Da
 
     let source =
         fields.iter().find(|field| field.role == Role::Source && field.join.is_none() && !own.is_nested(&field.column));
-    // Rows that link to one page are still of one source.
-    let links = |column: &String| names_an_origin(&own, column) && own.mostly(column, |value| value.contains("://"));
+    // Rows that name one page or file are still of one source.
+    let links = |column: &String| names_an_origin(&own, column) && own.mostly(column, is_address);
     let linked_source = own.first_of(&["source"]).filter(links);
     let mut schema = Schema {
         preset: preset.name.clone(),
@@ -188,17 +188,31 @@ fn fields<'p>(preset: &'p Preset, sample: &Sample, chosen: &[(Role, String)]) ->
     Ok(fields)
 }
 
-/// Many a `source` says where a row came from, as `oasst1` or a URL. A few words cannot ground a long answer.
+/// Many a `source` says where a row came from, as `oasst1` or a URL. A few words cannot ground an answer.
 fn names_an_origin(sample: &Sample, column: &str) -> bool {
+    let values = sample.values(column);
     let is_long =
         |other: &str| !sample.values(other).is_empty() && sample.mostly(other, |value| word_count(value) > 10);
-    let values = sample.values(column);
-    let repeat = || HashSet::from_iter(values).len() * 2 <= values.len();
-    same_name(column, "source")
-        && !values.is_empty()
-        && values.iter().all(|value| word_count(value) <= 3)
-        && (repeat() || sample.mostly(column, |value| value.contains("://")))
-        && sample.names().any(is_long)
+    let are_names = |most_words: usize, repeats: usize| {
+        values.iter().all(|value| word_count(value) <= most_words)
+            && HashSet::from_iter(values).len() * repeats <= values.len()
+    };
+    // Beside short answers a short source may be real, so it takes more to say that it is not.
+    let are_names = || match sample.names().any(is_long) {
+        true => are_names(3, 2),
+        false => values.len() == Sample::VALUES_KEPT && are_names(1, 4),
+    };
+    same_name(column, "source") && !values.is_empty() && (sample.mostly(column, is_address) || are_names())
+}
+
+/// A URL or a file's path.
+fn is_address(value: &str) -> bool {
+    let has_extension = || {
+        value
+            .rsplit_once('.')
+            .is_some_and(|(_, end)| (2..=4).contains(&end.len()) && end.bytes().all(|byte| byte.is_ascii_lowercase()))
+    };
+    word_count(value) == 1 && (value.contains("://") || has_extension())
 }
 
 /// The first of these columns that holds spans. One that shows only empty lists must be the first name.

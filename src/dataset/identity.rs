@@ -8,6 +8,9 @@ use crate::format::{Cell, Value, json};
 use crate::hash::{self, mix};
 use crate::text::pattern::{plain_number, plain_truth};
 
+/// The column for the key that a row stood under in a JSON object.
+pub const ROW_KEY: &str = "curate_id";
+
 /// pandas writes row numbers in a column with no name, and calls it `Unnamed: 0` when it reads that back.
 /// In Parquet it is `__index_level_0__`.
 pub fn is_row_number(column: &str) -> bool {
@@ -21,7 +24,8 @@ pub fn of_key(value: &str) -> u64 {
 /// A nameless column that holds anything but whole numbers is data after all.
 fn is_content(cell: &Cell) -> bool {
     let value = cell.value.as_str();
-    let is_position = is_row_number(&cell.name) && value.bytes().all(|byte| byte.is_ascii_digit());
+    let is_position =
+        (is_row_number(&cell.name) || cell.name == ROW_KEY) && value.bytes().all(|byte| byte.is_ascii_digit());
     !value.is_empty() && !is_position
 }
 

@@ -12,6 +12,7 @@ use crate::format::{Block, Record, RowPlace, cell};
 use crate::hash;
 use crate::model::SpanColumn;
 use crate::progress::Progress;
+use crate::query::{Needle, PerCore};
 
 /// An item's position in the file, from 0.
 pub type Row = u32;
@@ -152,13 +153,27 @@ impl Dataset {
     }
 
     pub fn index(&self, progress: &Progress) -> Result<Index> {
-        let mut index = self.empty_index();
-        let append = |part: Index| {
+        self.index_and_sift(None, progress).map(|(index, _)| index)
+    }
+
+    /// Also finds the rows that a needle does not rule out, which spares a search a second reading.
+    pub fn index_and_sift(&self, needle: Option<&Needle>, progress: &Progress) -> Result<(Index, Vec<Row>)> {
+        let (mut index, mut left) = (self.empty_index(), Vec::new());
+        let append = |(part, mut rows): (Index, Vec<Row>)| {
             index.make_room(&part, self.table.input.length());
             index.append(part);
+            left.append(&mut rows);
         };
-        self.table.each_block(progress, |block| self.index_block(block), append)?;
-        self.finished(index)
+        let copies = PerCore::new(needle.cloned());
+        let sift = |block: &Block| {
+            let rows = |needle: &Needle| {
+                let kept = (block.first_row as Row..).zip(block.row_bytes()).filter(|(_, raw)| !needle.rules_out(raw));
+                kept.map(|(row, _)| row).collect()
+            };
+            copies.get().as_ref().map(rows).unwrap_or_default()
+        };
+        self.table.each_block(progress, |block| (self.index_block(block), sift(block)), append)?;
+        Ok((self.finished(index)?, left))
     }
 
     fn empty_index(&self) -> Index {

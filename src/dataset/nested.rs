@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::identity::ROW_KEY;
 use crate::error::{Error, Result};
 use crate::format::{Cell, Container, Record, Spool, Table, Value, cell, json};
 use crate::model::Encoding;
@@ -68,7 +69,12 @@ fn place(table: &Table, position: usize) -> String {
 
 /// The cell that keeps a row's key, in a column that the row does not use.
 fn key_cell<'r>(key: Cow<'r, str>, has: impl Fn(&str) -> bool) -> Option<(Cow<'r, str>, Value<'r>)> {
-    ["id", "curate_id"].into_iter().find(|name| !has(name)).map(|name| (name.into(), Value::Text(key)))
+    // A number may be only a position, which must not make the row another when it changes.
+    ["id", ROW_KEY]
+        .into_iter()
+        .skip(is_number(&key).into())
+        .find(|name| !has(name))
+        .map(|name| (name.into(), Value::Text(key)))
 }
 
 fn are_positions<'k>(keys: impl Iterator<Item = &'k str>) -> bool {
@@ -81,13 +87,19 @@ fn is_number(key: &str) -> bool {
 
 /// `{"0": {"text": "a"}, "1": {"text": "b"}}`. Keys that are more than the rows' positions are kept.
 fn by_row<'r>(cells: &'r [Cell], is_known: &dyn Fn(&str) -> bool) -> Option<Rows<'r>> {
-    let record = |cell: &'r Cell| if let Value::Json(raw) = &cell.value { json::object(raw).ok() } else { None };
+    let record = |cell: &'r Cell| match &cell.value {
+        // With nothing but its key, it is a row that says what it lacks.
+        Value::Json(raw) if raw == "null" => Some(Record::default()),
+        Value::Json(raw) => json::object(raw).ok(),
+        Value::Text(_) => None,
+    };
     let records: Vec<Record> = cells.iter().map(record).collect::<Option<_>>()?;
     // The parts of one row would not all have the same keys, nor known names only on the inside.
-    let first = &records.first()?.cells;
+    let first = &records.iter().find(|record| !record.cells.is_empty())?.cells;
     let shares_column = |record: &Record| first.iter().any(|cell| record.cell(&cell.name).is_some());
+    let filled = || records.iter().filter(|record| !record.cells.is_empty());
     let are_ids =
-        || cells.len() > 1 && !cells.iter().any(|cell| is_known(&cell.name)) && records.iter().all(shares_column);
+        || filled().count() > 1 && !cells.iter().any(|cell| is_known(&cell.name)) && filled().all(shares_column);
     if !cells.iter().all(|cell| is_number(&cell.name)) && !are_ids() {
         return None;
     }

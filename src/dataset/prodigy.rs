@@ -4,7 +4,7 @@ use serde_json::{Value as Json, json};
 
 use super::Dataset;
 use crate::format::{Record, Value};
-use crate::model::Item;
+use crate::model::{Item, Span};
 use crate::text::diff::Diff;
 use crate::text::{ByteRange, CharRange, Offsets, tokens};
 
@@ -81,11 +81,17 @@ impl Dataset {
             for (end, span) in [("head", "head_span"), ("child", "child_span")] {
                 let token = old_tokens.get(relation[end].as_u64()? as usize)?;
                 let bytes = follow(relation.get(span).unwrap_or(token))?;
-                let (place, numbers) = (new.chars(&bytes), numbers(&bytes)?);
+                let was = new.chars(&bytes);
+                let is_resized = |now: &&Span| now.extent().start == was.start || now.extent().end == was.end;
+                let had_span = relation[span]["label"].is_string();
+                let now =
+                    spans().find(|now| now.extent() == was).or_else(|| spans().find(is_resized).filter(|_| had_span));
+                let place = now.map_or(was, Span::extent);
+                let numbers = numbers(&new.bytes(place)?)?;
                 let own = follow(token).map(|token| tokens::covered(&ranges, &token)).filter(|own| !own.is_empty());
                 relation[end] = own.map_or(numbers["token_end"].clone(), |own| json!(own.end - 1));
                 if let Some(span) = relation.get_mut(span) {
-                    let label = spans().find(|span| span.extent() == place).map(|span| &span.label);
+                    let label = now.map(|span| &span.label);
                     set(span, json!({"start": place.start, "end": place.end, "label": label}));
                     set(span, numbers);
                 }

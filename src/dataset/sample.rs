@@ -7,8 +7,6 @@ use crate::error::{Error, Result};
 use crate::format::{Cell, Table, Value};
 use crate::text::phrase::same_name;
 
-const VALUES_KEPT: usize = 16;
-
 #[derive(Clone, Debug, Default)]
 pub struct Sample {
     /// Each column's name and its first few values that are not empty.
@@ -23,6 +21,8 @@ pub struct Sample {
 }
 
 impl Sample {
+    pub const VALUES_KEPT: usize = 16;
+
     pub fn of(table: &Table) -> Result<Self> {
         Self::or_columns(table, Vec::new())
     }
@@ -58,7 +58,7 @@ impl Sample {
     }
 
     fn add_cell(&mut self, cell: &Cell) {
-        let is_wanted = self.values(&cell.name).len() < VALUES_KEPT;
+        let is_wanted = self.values(&cell.name).len() < Self::VALUES_KEPT;
         for (path, value) in super::paths::leaves(&cell.name, if is_wanted { cell.value.as_str() } else { "" }) {
             self.nested.entry(path).or_default().push(value.as_str().to_owned());
         }
@@ -73,7 +73,7 @@ impl Sample {
             self.with_empty_list.insert(name.to_owned());
         }
         let values = self.columns.entry(name.to_owned()).or_default();
-        if values.len() < VALUES_KEPT && !matches!(value.trim(), "" | "[]") {
+        if values.len() < Self::VALUES_KEPT && !matches!(value.trim(), "" | "[]") {
             values.push(value.to_owned());
         }
     }

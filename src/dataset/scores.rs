@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use foldhash::HashMap;
 
 use super::join::Candidate;
-use super::{Dataset, Index, Join, Row, identity};
+use super::{Dataset, Index, Join, Row, identity, names_an_id};
 use crate::error::{Error, Result};
 use crate::format::{Cell, Record, Value};
 use crate::model::{RiskColumns, opposite_label, read_outcome, read_probability};
@@ -175,7 +175,27 @@ impl Dataset {
                 });
             }
         }
+        self.check_row_ids(index)?;
         self.check_is_risk(index, risk)
+    }
+
+    /// Any other id that the file of scores shares must line up too.
+    fn check_row_ids(&self, index: &Index) -> Result<()> {
+        let Some((join, _)) = self.scores_file().filter(|_| index.is_complete) else { return Ok(()) };
+        let is_shared = |column: &&str| names_an_id(column) && index.columns.iter().any(|own| own == column);
+        for column in
+            join.sample.names().filter(is_shared).filter(|column| self.schema.group.as_deref() != Some(column))
+        {
+            let [own, theirs] = [&self.table, &join.table]
+                .map(|table| table.map_records(|_, record| Ok(record.text(column).map(identity::of_key))));
+            let differ = |(own, theirs): (Result<_, _>, Result<_, _>)| own.is_ok_and(|own| theirs.ok() != Some(own));
+            if let Some(row) = std::iter::zip(own?, theirs?).position(differ) {
+                return Err(Error::new(format!("\"{column}\" differs from that row of {}", join.table.input.name()))
+                    .at(format!("{}, row {}", self.table.input.name(), number(row + 1)))
+                    .hint(SAME_ORDER));
+            }
+        }
+        Ok(())
     }
 
     /// A pipeline's `score` is its confidence in the class that it chose, which ranks nothing.

@@ -9,7 +9,7 @@ use crate::dataset::Row;
 use crate::error::Result;
 use crate::format::delimited::Dialect;
 use crate::format::{Rows, Value, cell, json};
-use crate::model::{Encoding, SpanColumn};
+use crate::model::{Encoding, SpanColumn, Text};
 use crate::progress::Progress;
 use crate::review::Snapshot;
 
@@ -93,6 +93,8 @@ fn each_reviewed_row(
         .filter(|column| matches!(column, SpanColumn::Json { .. }))
         .flat_map(SpanColumn::columns);
     let lists: Vec<&str> = chats.chain(span_lists.map(String::as_str)).collect();
+    let may_be_printed =
+        |name: &str| Text::LIST_COLUMNS.contains(&name) || schema.field(name).is_some_and(|field| field.holds_tags);
     review.read_rows(rows, |raw| {
         let record = dataset.decode(raw.bytes)?;
         let joined = dataset.joined_values(raw.row, &record)?.values;
@@ -114,7 +116,7 @@ fn each_reviewed_row(
             Value::Text(text) if lists.contains(name) && json::is_unquoted_value(text) => {
                 Some((position, Value::Json(text.to_string().into())))
             }
-            Value::Text(text) if lists.contains(name) => {
+            Value::Text(text) if lists.contains(name) || may_be_printed(name) => {
                 cell::python_as_json(text).map(|list| (position, Value::Json(list.into())))
             }
             _ => None,

@@ -78,6 +78,10 @@ impl Block {
         })
     }
 
+    pub fn row_bytes(&self) -> impl Iterator<Item = &[u8]> {
+        self.rows.iter().map(|row| &self.bytes[row.clone()])
+    }
+
     pub fn length(&self) -> u64 {
         self.bytes.len() as u64
     }

@@ -63,6 +63,8 @@ pub struct SpanScore {
     pub with_problems: usize,
     /// Edited items whose predictions were taken to count in the edited text.
     pub assumed_edited: usize,
+    #[serde(skip)]
+    pub assumptions: Vec<String>,
     /// Whether exact matches count fragments, not whole discontinuous spans.
     pub by_fragment: bool,
 }
@@ -112,6 +114,7 @@ impl SpanScore {
         }
         score.items = scored.len();
         score.assumed_edited = predicted.values().filter(|predicted| predicted.assumes_edited_text).count();
+        score.assumptions = predictions::assumptions(&predicted);
         score.by_fragment = predicted.values().any(|predicted| predicted.is_fragments);
         score.labels = labels.into_iter().map(|(label, scores)| LabelScores { label, scores }).collect();
         score.labels.sort_by(|a, b| a.scores.char.f1().total_cmp(&b.scores.char.f1()));
@@ -128,7 +131,7 @@ impl SpanScore {
 
 fn stored(review: &Snapshot, row: Row, item: &Item) -> Option<Predicted> {
     let is_fragments = review.prediction(row)?.is_fragments;
-    Some(Predicted { spans: review.predicted(row, item), is_fragments, assumes_edited_text: false })
+    Some(Predicted { spans: review.predicted(row, item), is_fragments, ..Predicted::default() })
 }
 
 /// On how many characters an item's spans and its stored prediction differ, if it has both and can be scored.

@@ -77,6 +77,20 @@ pub struct Text {
 }
 
 impl Text {
+    pub const SYSTEM_COLUMNS: [&str; 3] = ["system", "system_prompt", "system_message"];
+    pub const LIST_COLUMNS: [&str; 3] = ["history", "tools", "functions"];
+
+    /// Whether it is a detail of this name, at the top of the row or inside an object.
+    pub fn is_detail(&self, name: &str) -> bool {
+        self.role == Role::Meta && self.name.rsplit('.').next().is_some_and(|last| same_name(last, name))
+    }
+
+    /// A detail that a model reads, though it is not shown as its prompt.
+    pub fn is_setting(&self) -> bool {
+        self.role == Role::Meta
+            && Self::SYSTEM_COLUMNS.iter().chain(&Self::LIST_COLUMNS).any(|name| self.is_detail(name))
+    }
+
     pub fn new(column: Arc<str>, role: Role, text: String) -> Self {
         Self { name: column.clone(), column, role, turn: None, text, original: None, removed: false }
     }

@@ -2,17 +2,21 @@
 
 use std::collections::VecDeque;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::read::{Entry, File};
 use crate::dataset::{Row, names_an_id};
 use crate::error::{Error, Result};
+use crate::model::Item;
 use crate::progress::Progress;
 use crate::review::Snapshot;
 use crate::text::pattern::plain_number;
 use crate::text::phrase::counted;
 
-type Paired<'f> = HashMap<Row, &'f Entry>;
+pub struct Paired<'f> {
+    pub entries: HashMap<Row, &'f Entry>,
+    pub is_by_order: bool,
+}
 
 /// By id where both sides have ids, and else by order. Every wanted row gets an entry.
 pub fn pair<'f>(
@@ -26,21 +30,17 @@ pub fn pair<'f>(
     if file.entries.iter().any(|entry| entry.id.is_some()) {
         let ids = review.map_items(&all, progress, |row, item| [(row, item.id_or_feature_id())])?;
         if ids.iter().any(|(_, id)| id.is_some()) {
-            return by_id(review, file, &ids, |entry| entry.id.as_deref(), wanted);
+            return by_id(review, file, &ids, |entry| entry.id.clone(), wanted);
         }
     }
-    let is_shared =
-        |column: &&str| names_an_id(column) && file.entries.iter().all(|entry| entry.value(column).is_some());
-    let is_detail =
-        |column: &&str| review.schema().field(column).is_none() && review.schema().id.as_deref() != Some(column);
-    if let Some(column) = review.columns().filter(is_detail).find(is_shared) {
-        let ids = review.map_items(&all, progress, |row, item| [(row, item.value(column).map(str::to_owned))])?;
-        if ids.iter().all(|(_, id)| id.is_some()) {
-            return by_id(review, file, &ids, |entry| entry.value(column), wanted);
-        }
+    let keys = shared_keys(review, file, &all, progress)?;
+    if !keys.is_empty() {
+        let key_of = |row, item: Item| [(row, joined(&keys, |column| item.value(column)))];
+        let ids = review.map_items(&all, progress, key_of)?;
+        return by_id(review, file, &ids, |entry| joined(&keys, |column| entry.value(column)), wanted);
     }
     match [&all, selected, wanted].into_iter().find(|rows| rows.len() == file.entries.len()) {
-        Some(rows) => Ok(rows.iter().copied().zip(&file.entries).collect()),
+        Some(rows) => Ok(Paired { entries: rows.iter().copied().zip(&file.entries).collect(), is_by_order: true }),
         None => Err(Error::new(format!(
             "{} has {} but {} has {}",
             file.name,
@@ -52,11 +52,34 @@ pub fn pair<'f>(
     }
 }
 
+/// The details that both files have and that tell rows apart: by their names, or by their values.
+fn shared_keys<'r>(review: &'r Snapshot, file: &File, all: &[Row], progress: &Progress) -> Result<Vec<&'r str>> {
+    let mut keys = Vec::new();
+    for column in review.columns().filter(|column| review.schema().field(column).is_none()) {
+        let Some(theirs) =
+            file.entries.iter().map(|entry| entry.value(column).map(unpadded)).collect::<Option<HashSet<_>>>()
+        else {
+            continue;
+        };
+        let own = review.map_items(all, progress, |_, item| item.value(column).map(unpadded))?;
+        let is_copy = |own: HashSet<String>| theirs.len() * 2 > file.entries.len() && theirs.is_subset(&own);
+        keys.extend(
+            (own.len() == all.len() && (names_an_id(column) || is_copy(HashSet::from_iter(own)))).then_some(column),
+        );
+    }
+    Ok(keys)
+}
+
+fn joined<'v>(columns: &[&str], value: impl Fn(&str) -> Option<&'v str>) -> Option<String> {
+    let values = columns.iter().map(|column| value(column).map(|value| plain_number(value.trim())));
+    Some(values.collect::<Option<Vec<_>>>()?.join(" / "))
+}
+
 fn by_id<'f>(
     review: &Snapshot,
     file: &'f File,
     ids: &[(Row, Option<String>)],
-    id_in: impl Fn(&'f Entry) -> Option<&'f str>,
+    id_in: impl Fn(&Entry) -> Option<String>,
     wanted: &[Row],
 ) -> Result<Paired<'f>> {
     let id_of = |row: Row| ids[row as usize].1.as_deref();
@@ -64,10 +87,10 @@ fn by_id<'f>(
     for (row, id) in ids {
         id.iter().for_each(|id| open.entry(unpadded(id)).or_default().push_back(*row));
     }
-    let mut paired = Paired::default();
+    let mut paired = HashMap::default();
     for entry in &file.entries {
         let mismatch = |message: String, hint: &str| Error::new(message).at(file.place(entry)).hint(hint);
-        let id = id_in(entry).ok_or_else(|| mismatch("the row has no id".into(), "give every row one"))?;
+        let id = &*id_in(entry).ok_or_else(|| mismatch("the row has no id".into(), "give every row one"))?;
         let rows = open.get_mut(&unpadded(id)).ok_or_else(|| {
             let input = review.dataset.table.input.name();
             mismatch(format!("{input} has no item with id {id}"), "check that the predictions were made for this file")
@@ -79,7 +102,7 @@ fn by_id<'f>(
         paired.insert(row, entry);
     }
     let missing: Vec<Row> = wanted.iter().copied().filter(|row| !paired.contains_key(row)).collect();
-    let Some(&first) = missing.first() else { return Ok(paired) };
+    let Some(&first) = missing.first() else { return Ok(Paired { entries: paired, is_by_order: false }) };
     let id = id_of(first).map_or("no id".into(), |id| format!("id {id}"));
     let count = counted(missing.len(), "item");
     Err(Error::new(format!("{} has no row for {count}; the first is item {} ({id})", file.name, first + 1))

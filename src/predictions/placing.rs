@@ -18,7 +18,7 @@ pub struct Placer<'r> {
 }
 
 impl Placer<'_> {
-    pub fn place(&self, entry: &Entry, item: &Item) -> Result<Predicted> {
+    pub fn place(&self, entry: &Entry, item: &Item, is_by_order: bool) -> Result<Predicted> {
         let repeated = entry.texts.iter().filter_map(|(name, seen)| Some((self.named(item, name)?, seen.as_str())));
         let mut repeated: Vec<(&Text, &str)> = repeated.filter(|(text, _)| text.role != Role::Meta).collect();
         repeated.iter().try_for_each(|(text, seen)| check_text(text, seen))?;
@@ -35,7 +35,11 @@ impl Placer<'_> {
             })?;
             stated.push((text, span));
         }
-        let mut predicted = Predicted { is_fragments: entry.is_fragments, ..Predicted::default() };
+        let mut predicted = Predicted {
+            is_fragments: entry.is_fragments,
+            assumes_order: is_by_order && repeated.is_empty(),
+            ..Predicted::default()
+        };
         for run in stated.chunk_by(|a, b| a.0.name == b.0.name) {
             let text = run[0].0;
             let (then, now) = (Offsets::new(seen(text).unwrap_or(&text.text)), Offsets::new(&text.text));

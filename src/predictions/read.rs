@@ -6,13 +6,13 @@ use super::probabilities;
 use crate::error::{Error, Result};
 use crate::format::cell::{self, Stated, Weights};
 use crate::format::tools::Tool;
-use crate::format::{Cell, Record, Table};
+use crate::format::{Record, Table};
 use crate::model::{Encoding, Schema, Text};
 use crate::text::phrase::same_name;
 
 const LOCATION: &str = "location";
 const SPAN_LISTS: [&str; 5] = ["spans", "entities", "ents", "label", "labels"];
-const PREDICTED: [&str; 5] = ["pred", "preds", "predicted", "prediction", "predictions"];
+const PREDICTED: [&str; 2] = ["pred", "model"];
 
 pub struct File {
     pub name: String,
@@ -84,20 +84,10 @@ impl Entry {
         let value = |name: &str| {
             record.cells.iter().rfind(|cell| same_name(&cell.name, name)).map(|cell| cell.value.as_str().trim())
         };
-        // A model's output is often saved beside the gold spans, which have the usual name.
-        let predicted = |name: &str| {
-            let is_spans = |list: &&str| name == SPAN_LISTS[0] && (*list == "[]" || cell::span_shape(list).is_some());
-            PREDICTED.into_iter().find_map(|word| {
-                let named = value(&format!("{word}_{name}")).or_else(|| value(&format!("{name}_{word}")));
-                named.or_else(|| value(word).filter(is_spans))
-            })
-        };
-        let is_prediction = |cell: &Cell| PREDICTED.iter().any(|word| cell.name.to_lowercase().contains(word));
-        let stated = match record.cells.iter().any(is_prediction).then(|| stated_spans(predicted)) {
-            Some(Ok((Some(spans), is_fragments))) => Ok((Some(spans), is_fragments)),
-            Some(Err(error)) if predicted(LOCATION).or(predicted(SPAN_LISTS[0])).is_some() => Err(error),
-            _ => stated_spans(value),
-        };
+        let stated = predicted_spans(record).map_or_else(
+            || stated_spans(value),
+            |(name, cell)| stated_spans(|wanted| (wanted == name).then_some(cell)),
+        );
         let has_spans = matches!(stated, Ok((Some(_), _)));
         let column = probabilities::COLUMNS.into_iter().find_map(|name| {
             Some((name, value(name).filter(|cell| cell.contains('[') && (!has_spans || Weights::are_in(cell)))?))
@@ -122,6 +112,20 @@ impl Entry {
         let id = schema.id.as_deref().and_then(value).or_else(|| value("id")).filter(|id| !id.is_empty());
         Ok(Self { line, id: id.map(str::to_owned), texts, spans, probabilities, is_fragments })
     }
+}
+
+/// A model's output is often saved beside the gold spans, which have the usual name. Gives that name, and the model's cell.
+fn predicted_spans<'r>(record: &'r Record) -> Option<(&'static str, &'r str)> {
+    record.cells.iter().find_map(|cell| {
+        let (name, value) = (cell.name.to_lowercase(), cell.value.as_str().trim());
+        let usual = match () {
+            _ if !PREDICTED.iter().any(|word| name.contains(word)) => return None,
+            _ if name.contains(LOCATION) => LOCATION,
+            _ if name.contains("span") || value == "[]" || cell::span_shape(value).is_some() => SPAN_LISTS[0],
+            _ => return None,
+        };
+        Some((usual, if usual != LOCATION && value.is_empty() { "[]" } else { value }))
+    })
 }
 
 /// The spans that a row writes out, and whether they are only fragments.

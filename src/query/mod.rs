@@ -4,11 +4,14 @@ mod checks;
 mod evaluate;
 mod needle;
 mod parse;
+mod per_core;
 mod quantity;
 mod term;
 mod token;
 
 pub use evaluate::{Content, Facts, Scope};
+pub use needle::Needle;
+pub use per_core::PerCore;
 pub use quantity::{Quantity, quoted};
 pub use term::Vocabulary;
 
@@ -70,6 +73,11 @@ impl Query {
         matches!(&self.root, Node::All(parts) if parts.is_empty())
     }
 
+    /// One that the raw bytes of every matching row hold.
+    pub fn needle(&self) -> Option<&Needle> {
+        self.root.needle()
+    }
+
     /// Whether it names `is:disputed`, and not to rule it out.
     pub fn wants_disputed(&self) -> bool {
         let mut wants = false;
@@ -92,6 +100,15 @@ impl Query {
 }
 
 impl Node {
+    fn needle(&self) -> Option<&Needle> {
+        match self {
+            Self::All(parts) => parts.iter().find_map(Self::needle),
+            Self::Any(parts) if let [only] = &parts[..] => only.needle(),
+            Self::Term(Term::Contains { search, .. }) => search.needle.as_ref(),
+            _ => None,
+        }
+    }
+
     fn each_wanted_term(&self, each: &mut impl FnMut(&Term)) {
         match self {
             Self::All(parts) | Self::Any(parts) => parts.iter().for_each(|part| part.each_wanted_term(each)),

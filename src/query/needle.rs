@@ -15,6 +15,12 @@ pub struct Needle {
     units: Vec<u16>,
 }
 
+impl PartialEq for Needle {
+    fn eq(&self, other: &Self) -> bool {
+        self.regex.as_str() == other.regex.as_str()
+    }
+}
+
 impl Needle {
     pub fn for_pattern(pattern: &str) -> Option<Self> {
         let (_, required) = required(&regex_syntax::parse(pattern).ok()?)?;

@@ -58,7 +58,7 @@ impl Review {
     }
 
     /// Each reviewer has a place of their own.
-    fn place_name(&self) -> PathBuf {
+    pub(super) fn place_name(&self) -> PathBuf {
         format!("{} {}", self.options.review_path().display(), self.reviewer()).into()
     }
 

@@ -32,7 +32,7 @@ use std::path::{Path, PathBuf};
 pub use admissions::Admission;
 pub use audit::AuditResult;
 pub use candidates::Arrival;
-pub use drafts::Draft;
+pub use drafts::{Draft, OutsideEdit};
 pub use everywhere::{Excerpt, Hit};
 pub use identities::Drift;
 pub use labels::Renaming;
@@ -135,6 +135,15 @@ impl Review {
 
     pub fn finish_reading(&mut self, progress: &Progress) -> Result<()> {
         self.reader().map_or(Ok(()), |read| self.take_index(read(progress)?))
+    }
+
+    /// The same, but looking for a query's words on the way. A mistake in it is for the search itself to report.
+    pub fn finish_reading_for(&mut self, query: &str, progress: &Progress) -> Result<()> {
+        let needle = (!self.index.is_complete).then(|| self.query(query).ok()?.needle().cloned()).flatten();
+        let Some(needle) = needle else { return self.finish_reading(progress) };
+        let (index, left) = self.dataset.index_and_sift(Some(&needle), progress)?;
+        self.now.sifted = Some((needle, left).into());
+        self.take_index(index)
     }
 
     pub fn take_index(&mut self, index: Index) -> Result<()> {

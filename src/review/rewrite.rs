@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::{Done, Review, Snapshot};
 use crate::dataset::Row;
 use crate::error::{Error, Result};
+use crate::format::cell;
 use crate::model::{Answers, Change, Item, Rewrite, Role, Span, Status, Text};
 use crate::text::Offsets;
 use crate::text::diff::Diff;
@@ -97,6 +98,12 @@ impl Snapshot {
 
     /// Refuses now an edit that the file's format could not hold at export.
     pub(super) fn check_writable(&self, row: Row, item: &Item, name: &str, new: &str) -> Result<()> {
+        let old = text_of(item, name)?;
+        let is_data = old.role == Role::Meta || self.schema().field(&old.column).is_some_and(|field| field.holds_tags);
+        if is_data && cell::is_list(&old.text) && new.starts_with('[') && !cell::is_list(new) {
+            return Err(Error::new(format!("\"{name}\" would no longer be a list"))
+                .hint("put a backslash before a quote that is part of the text"));
+        }
         let mut edited = item.clone();
         for text in edited.texts.iter_mut().filter(|text| &*text.name == name) {
             text.original = Some(std::mem::replace(&mut text.text, new.to_owned()));

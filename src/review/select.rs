@@ -9,7 +9,7 @@ use crate::dataset::Row;
 use crate::error::{Error, Result};
 use crate::model::{Item, SpanColumn, Status, Verdict};
 use crate::progress::Progress;
-use crate::query::{Content, Facts, Quantity, Query, QueryError, Scope, Vocabulary};
+use crate::query::{Content, Facts, PerCore, Quantity, Query, QueryError, Scope, Vocabulary};
 
 /// About how many bytes of rows one core takes at a time.
 const CHUNK_BYTES: u64 = 256 << 10;
@@ -119,13 +119,8 @@ impl Snapshot {
         mut take: impl FnMut(Vec<Row>),
     ) -> Result<()> {
         query.require_bound()?;
-        let rows = self.rows_in_share();
-        // A regex is fastest on the thread that first used it, so each core has a copy.
-        let copies: Vec<Query> = vec![query.clone(); std::thread::available_parallelism().map_or(1, usize::from) + 1];
-        let in_chunk = |chunk: &[Row]| {
-            let core = rayon::current_thread_index().map_or(0, |core| core + 1);
-            self.matching(&copies[core % copies.len()], scope, chunk)
-        };
+        let (rows, copies) = (self.rows_worth_reading(query), PerCore::new(query.clone()));
+        let in_chunk = |chunk: &[Row]| self.matching(copies.get(), scope, chunk);
         let (began, mut waiting, mut due) = (Instant::now(), Vec::new(), Duration::ZERO);
         self.in_chunks(&rows, progress, in_chunk, |mut found| {
             waiting.append(&mut found);
@@ -137,6 +132,23 @@ impl Snapshot {
         })?;
         take(waiting);
         Ok(())
+    }
+
+    fn rows_worth_reading(&self, query: &Query) -> Vec<Row> {
+        let mut rows = self.rows_in_share();
+        if let Some((_, left)) = self.sifted.as_deref().filter(|(needle, _)| query.needle() == Some(needle)) {
+            let mut left = left.iter().peekable();
+            rows.retain(|row| {
+                while left.next_if(|other| *other < row).is_some() {}
+                left.peek() == Some(&row) || *row as usize >= self.index.places.len() || !self.holds_all_text(*row)
+            });
+        }
+        rows
+    }
+
+    /// Whether the row's own bytes are all that a search need look at.
+    fn holds_all_text(&self, row: Row) -> bool {
+        self.dataset.joins.is_empty() && !self.is_edited(row) && !self.is_unreadable(row)
     }
 
     /// Whether an item that has been read matches a query with no check in it.
@@ -155,12 +167,11 @@ impl Snapshot {
             }
         }
         self.read_rows(&to_read, |raw| {
-            let holds_all_text =
-                self.dataset.joins.is_empty() && !self.is_edited(raw.row) && !self.is_unreadable(raw.row);
-            let matched = match holds_all_text.then(|| matches(raw.row, Content::Raw(raw.bytes))).flatten() {
-                Some(known) => known,
-                None => matches(raw.row, Content::Item(&self.item_from(raw.row, raw.bytes)?)) == Some(true),
-            };
+            let matched =
+                match self.holds_all_text(raw.row).then(|| matches(raw.row, Content::Raw(raw.bytes))).flatten() {
+                    Some(known) => known,
+                    None => matches(raw.row, Content::Item(&self.item_from(raw.row, raw.bytes)?)) == Some(true),
+                };
             found.extend(matched.then_some(raw.row));
             Ok(())
         })?;

@@ -13,6 +13,7 @@ use crate::dataset::{Dataset, Index, Row};
 use crate::error::Result;
 use crate::format::RawRow;
 use crate::model::{Answers, ChunkScale, Item, RecordId, Schema, State, Status, Verdict};
+use crate::query::Needle;
 
 #[derive(Clone, Debug)]
 pub struct Snapshot {
@@ -26,6 +27,8 @@ pub struct Snapshot {
     pub(super) allotment: Allotment,
     /// Of `index`, once asked for.
     pub(super) runs: Arc<OnceLock<Runs>>,
+    /// A needle that was looked for as the file was read, and the rows that it left.
+    pub(super) sifted: Option<Arc<(Needle, Vec<Row>)>>,
     /// The disputed rows, in or out of the share, once asked for.
     pub(super) disputes: Arc<OnceLock<roaring::RoaringBitmap>>,
 }
@@ -62,6 +65,7 @@ impl Snapshot {
             team: Arc::new(Team::new(reviewer)),
             allotment: Allotment::default(),
             runs: Arc::default(),
+            sifted: None,
             disputes: Arc::default(),
         }
     }

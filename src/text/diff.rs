@@ -11,6 +11,10 @@ use super::words::{is_mid_word, pieces};
 /// Past this the diff is coarser, but still correct.
 const DIFF_TIME: Duration = Duration::from_millis(500);
 
+const SENTENCE_ENDS: [char; 7] = ['\n', '.', '!', '?', '。', '！', '？'];
+/// Bytes on either side of a range that may count as its sentence.
+const LONGEST_SENTENCE: usize = 300;
+
 /// A stretch of the old text and what stands there now. Either may be empty.
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Hunk {
@@ -22,6 +26,8 @@ pub struct Diff<'t> {
     old: &'t str,
     new: &'t str,
     hunks: Vec<Hunk>,
+    /// The hunks were worked out, and are not the edits that were made.
+    is_inferred: bool,
 }
 
 /// Both versions as one text, with what was removed before what replaced it.
@@ -68,7 +74,7 @@ impl<'t> Diff<'t> {
             }
         }
         slide_to_breaks(old, new, &mut hunks);
-        Self { old, new, hunks }
+        Self { old, new, hunks, is_inferred: true }
     }
 
     /// For a text whose edits are known, and in order.
@@ -79,7 +85,7 @@ impl<'t> Diff<'t> {
             (old_at, new_at) = (range.end, start + replacement.len());
             Hunk { old: range.clone(), new: start..new_at }
         });
-        Self { old, new, hunks: hunks.collect() }
+        Self { old, new, hunks: hunks.collect(), is_inferred: false }
     }
 
     /// Each stretch of the old text that changed, and the stretch of the new that stands there.
@@ -90,12 +96,40 @@ impl<'t> Diff<'t> {
     /// Where a range of the old text is now; `None` if all of it was deleted.
     /// Text typed at either edge stays outside, and text that was cut and pasted is followed.
     pub fn follow(&self, range: &ByteRange) -> Option<ByteRange> {
-        let mapped = self.position(range.start, true)..self.position(range.end, false);
+        if let Some(moved) = self.with_its_sentence(range) {
+            return Some(moved);
+        }
+        let mapped = self.mapped(range);
         let covered = &self.old[range.clone()];
         if self.new.get(mapped.clone()) == Some(covered) {
             return Some(mapped);
         }
         self.only_insertion_of(covered).or(Some(mapped).filter(|mapped| !mapped.is_empty()))
+    }
+
+    fn mapped(&self, range: &ByteRange) -> ByteRange {
+        self.position(range.start, true)..self.position(range.end, false)
+    }
+
+    /// Two like sentences that change places look, word by word, as if each had been edited where it stood.
+    fn with_its_sentence(&self, range: &ByteRange) -> Option<ByteRange> {
+        let near = self.old.floor_char_boundary(range.start.saturating_sub(LONGEST_SENTENCE));
+        let far = self.old.floor_char_boundary(range.end + LONGEST_SENTENCE);
+        let before =
+            self.old.get(near..range.start).filter(|_| self.is_inferred)?.rsplit(SENTENCE_ENDS).next()?.trim_start();
+        let after = self.old[range.end..far].split(SENTENCE_ENDS).next()?.trim_end();
+        let around = range.start - before.len()..range.end + after.len();
+        let sentence = &self.old[around.clone()];
+        if around == *range || self.new.get(self.mapped(&around)) == Some(sentence) {
+            return None;
+        }
+        let only = |text: &str| {
+            let mut found = memchr::memmem::find_iter(text.as_bytes(), sentence);
+            found.next().filter(|_| found.next().is_none())
+        };
+        let at = only(self.new).filter(|_| only(self.old).is_some())?;
+        let is_whole = !is_mid_word(self.new, at) && !is_mid_word(self.new, at + sentence.len());
+        is_whole.then(|| at + before.len()..at + before.len() + range.len())
     }
 
     fn only_insertion_of(&self, wanted: &str) -> Option<ByteRange> {
@@ -181,7 +215,7 @@ fn break_strength(text: &str, at: usize) -> Option<u8> {
     let before = text[..at].strip_suffix(' ').unwrap_or(&text[..at]);
     Some(match before.chars().next_back() {
         _ if text[at..].starts_with(' ') => 0,
-        None | Some('\n' | '.' | '!' | '?' | '。' | '！' | '？') => 2,
+        last if last.is_none_or(|last| SENTENCE_ENDS.contains(&last)) => 2,
         Some(',' | ';' | ':' | '，' | '；' | '、') => 1,
         _ if at == text.len() => 2,
         _ => 0,
@@ -258,6 +292,10 @@ mod tests {
             "Fever last week. [Fever] is gone."
         );
         assert_eq!(followed("头痛三天，[头痛]加重", "头痛加重"), "[头痛]加重");
+        assert_eq!(
+            followed("No chest pain.\nHas [chest pain].", "Has chest pain.\nNo chest pain."),
+            "Has [chest pain].\nNo chest pain."
+        );
         assert_eq!(followed("[Pain] now. Pain then.", "Pain now."), "[Pain] now.");
     }
 

@@ -1,4 +1,4 @@
-//! Searching a text that may be JSON, in which `\n` does not start a word and `\u00e9` is a letter.
+//! Searching a text that may be JSON or a Python literal, in which `\n` does not start a word and `\u00e9` is a letter.
 
 use std::borrow::Cow;
 use std::sync::LazyLock;
@@ -16,7 +16,8 @@ pub struct Unescaped<'t> {
 
 impl<'t> Unescaped<'t> {
     pub fn new(written: &'t str) -> Self {
-        static ESCAPE: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(r"\\(?:[nrt\\/]|u[0-9a-fA-F]{4})").ok());
+        static ESCAPE: LazyLock<Option<Regex>> =
+            LazyLock::new(|| Regex::new(r"\\(?:[nrt\\/]|x[0-9a-f]{2}|u[0-9a-fA-F]{4}|U[0-9a-f]{8})").ok());
         let (mut saved, mut total) = (Vec::new(), 0);
         let decode = |found: &Captures| {
             let escape = found.get_match();

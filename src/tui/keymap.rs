@@ -58,7 +58,8 @@ impl Keymap {
             if let Some(twin) = key.arrives_as() {
                 return Err(Error::new(format!("a terminal sends {key} as {twin}")).hint("choose another key"));
             }
-            if context.takes_text() && key.character().is_some() {
+            let is_typed = |c: char| context.takes_text() || (context == Context::Hints && c.is_ascii_lowercase());
+            if key.character().is_some_and(is_typed) {
                 return Err(Error::new(format!("{key} could then not be typed")).hint("use a key with ctrl- or alt-"));
             }
             if let Some(other) = self.owner(context, key) {

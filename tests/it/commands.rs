@@ -183,3 +183,18 @@ fn a_mistyped_command_or_a_folder_of_tables_leads_to_the_right_name() {
     }
     sandbox.try_run("stats data").exits(1).says("name that file, such as data");
 }
+
+#[test]
+fn a_search_while_the_file_is_first_read_finds_what_a_later_one_does() {
+    let row = |id: usize| format!("{id},Why {}?,{}\n", ["so", "FEVER", "not"][id % 3], "word ".repeat(40));
+    let sandbox = Sandbox::with("a.csv", format!("id,instruction,solution\n{}", String::from_iter((0..3000).map(row))));
+    sandbox.run("replace a.csv so fever --in instruction --where id=2997");
+    sandbox.run("replace a.csv FEVER so --where id=2998");
+    let review = sandbox.review("a.csv");
+    for (query, count) in
+        [("fever", 1000), ("id>2995 prompt:fever", 1), ("fever or prompt:not", 2000), ("-fever", 2000)]
+    {
+        let later = review.select(&review.query(query).unwrap(), &curate::model::Status::ALL, &Default::default());
+        assert_eq!((sandbox.list(&format!("a.csv --where '{query}'")).len(), later.unwrap().len()), (count, count));
+    }
+}

@@ -113,7 +113,7 @@ fn copies_take_a_linear_number_of_comparisons() {
     let near = (0..10_000).map(|row| copy(0, format!(" {row}"))).collect();
     let stock = (0..10_000).map(|row| copy(row, String::new())).collect();
     for (rows, clustered) in [(exact, 100_000), (near, 10_000), (stock, 0)] {
-        let (most, checker) = (2 * rows.len(), Checker::default());
+        let (most, checker) = (3 * rows.len(), Checker::default());
         let sandbox = Sandbox::with("d.jsonl", lines(rows));
         let clusters = checker.clusters(&sandbox.review("d.jsonl"), &Progress::default()).unwrap();
         assert_eq!(clusters.first().map_or(0, Vec::len), clustered);

@@ -175,3 +175,24 @@ fn a_full_disk_behind_a_redirection_says_what_to_do() {
         Outcome::from(output).exits(1).says("the disk is full\n  hint: free some space");
     }
 }
+
+#[test]
+fn what_an_editor_had_saved_at_a_kill_is_offered_and_leaves_no_file() {
+    let mut sandbox = Sandbox::with_pairs();
+    sandbox.write("editor.sh", "echo Rest >\"$1\"; echo \"$1\" >where; kill -9 $PPID");
+    sandbox.set_env("EDITOR", "sh editor.sh").open("pairs.csv").press("E").wait_for_end();
+    sandbox.open("pairs.csv").wait_for("recovered the edit").press("<c-s>").wait_for("edited solution").quit();
+    assert_eq!(sandbox.list("pairs.csv")[0].text("solution"), "Rest");
+    assert!(!std::path::Path::new(sandbox.read("where").trim()).exists());
+}
+
+#[test]
+fn an_edit_goes_on_after_its_own_row_has_changed_in_the_file() {
+    let sandbox = Sandbox::with("a.csv", "id,instruction,solution\n1,Who?,A nurse\n2,When?,Now\n");
+    let mut terminal = sandbox.open("a.csv");
+    terminal.press("aekept").wait_for("Nowkept");
+    sandbox.write("a.csv", "id,instruction,solution\n2,How soon?,Now\n1,Who?,A nurse\n");
+    terminal.press("<c-s>").wait_for("keeps what you typed");
+    terminal.press("<c-r>").wait_for("How soon?").press("<c-s>").wait_for("edited solution").quit();
+    assert_eq!(sandbox.list("a.csv")[0].text("solution"), "Nowkept");
+}

@@ -139,3 +139,10 @@ fn a_confidence_in_the_chosen_class_is_not_taken_for_a_risk() {
     sandbox.write("model.csv", "pred_label,score\n0,0.9\n1,0.8\n");
     sandbox.try_run("score t.csv --predictions model.csv").exits(1).says("give the probability of 1");
 }
+
+#[test]
+fn scores_whose_row_ids_are_in_another_order_are_refused() {
+    let sandbox = Sandbox::with("t.csv", "chunk_id,ID,TEXT,Label\na,1,Well.,0\nb,2,Ill.,1\n");
+    sandbox.write("model.csv", "chunk_id,score\nb,0.9\na,0.2\n");
+    sandbox.try_run("score t.csv --predictions model.csv").exits(1).says("row 1: \"chunk_id\" differs");
+}

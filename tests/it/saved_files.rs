@@ -117,3 +117,13 @@ fn rows_under_their_ids_are_rows() {
     }
     assert_eq!(texts("a.json", r#"{"data": {"text": "one row"}, "meta": {"year": 2020}}"#), ["one row"]);
 }
+
+#[test]
+fn a_row_under_a_number_keeps_its_verdict_when_the_numbers_change() {
+    let sandbox = Sandbox::with("a.json", r#"{"0": {"text": "a"}, "1": {"text": "b"}}"#);
+    sandbox.run("accept a.json --where is:any");
+    sandbox.write("a.json", r#"{"0": {"text": "b"}, "7": {"text": "c"}, "8": null}"#);
+    let stats = sandbox.try_run("stats a.json --json").exits(1).stdout;
+    let stats: serde_json::Value = serde_json::from_str(&stats).unwrap();
+    assert_eq!(["items", "accepted", "unreadable"].map(|name| &stats[name]), [3, 1, 1]);
+}

@@ -140,8 +140,20 @@ fn rows_pair_on_any_id_that_both_files_have() {
 #[test]
 fn predictions_beside_the_gold_spans_are_the_ones_scored() {
     let sandbox = Sandbox::with("g.jsonl", GOLD);
-    for name in ["pred_spans", "spans_pred", "predictions"] {
+    for name in ["pred_spans", "y_pred", "model_spans", "predictions"] {
         sandbox.write("p.jsonl", GOLD.replace("]}\n", &format!("],\"{name}\":[[0,4,\"SX\"]]}}\n")));
         assert_eq!(counts(&score(&sandbox, "g.jsonl --predictions p.jsonl")["exact"]), [1, 1, 2], "{name}");
+    }
+}
+
+#[test]
+fn rows_pair_on_all_that_tells_them_apart_and_order_is_owned_up_to() {
+    for keys in [[r#""doc_id":7,"sent_id":1"#, r#""doc_id":7,"sent_id":2"#], [r#""file":"a""#, r#""file":"b""#]] {
+        let row = |at: usize, text: &str| format!(r#"{{{},{text}"spans":[[{at},4,"SX"]]}}"#, keys[at]);
+        let sandbox = Sandbox::with("g.jsonl", [0, 1].map(|at| row(at, r#""text":"rash","#)).join("\n"));
+        sandbox.write("p.jsonl", [1, 0].map(|at| row(at, "")).join("\n"));
+        assert_eq!(counts(&score(&sandbox, "g.jsonl --predictions p.jsonl")["exact"]), [2, 0, 0]);
+        sandbox.write("p.jsonl", "{\"spans\":[]}\n".repeat(2));
+        sandbox.run("score g.jsonl --predictions p.jsonl").says("2 items took the prediction in the same place");
     }
 }

@@ -379,3 +379,16 @@ fn leaving_brat_says_that_its_attributes_stay_behind() {
     sandbox.write("c/1.ann", "T1\tSX 3 8\tfever\nA1\tNegated T1\n");
     sandbox.run("export c --where is:any --format spans").says("left out 1 line of attributes");
 }
+
+#[test]
+fn a_relation_of_prodigys_follows_a_span_whose_edge_moves() {
+    let end = r#"{"start":4,"end":8,"token_start":1,"token_end":1,"label":"X"}"#;
+    let tokens = r#"[{"text":"Ann","start":0,"end":3,"id":0},{"text":"took","start":4,"end":8,"id":1},{"text":"it","start":9,"end":11,"id":2}]"#;
+    let links = format!(r#"[{{"head":0,"child":1,"child_span":{end},"label":"R"}}]"#);
+    let row =
+        format!(r#"{{"text":"Ann took it","_task_hash":1,"tokens":{tokens},"spans":[{end}],"relations":{links}}}"#);
+    let sandbox = Sandbox::with("a.jsonl", row);
+    sandbox.open("a.jsonl").press(">>>").wait_for("4–11").quit();
+    let row: serde_json::Value = serde_json::from_str(&sandbox.run("export a.jsonl --where is:any").stdout).unwrap();
+    assert_eq!((&row["relations"][0]["child_span"], &row["spans"][0]["token_end"]), (&row["spans"][0], &2.into()));
+}

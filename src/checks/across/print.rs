@@ -49,7 +49,12 @@ fn hash(value: impl Hash) -> Option<NonZeroU64> {
 
 fn role(text: &Text) -> Role {
     let is_answer = text.role == Role::Meta && PREFERENCE_ANSWERS.iter().any(|name| same_name(name, &text.column));
-    if is_answer { Role::Response } else { text.role }
+    match text.role {
+        _ if is_answer => Role::Response,
+        // One exchange after different histories is different chats.
+        _ if text.is_setting() && !matches!(text.text.trim(), "" | "[]") => Role::Source,
+        role => role,
+    }
 }
 
 /// The `spans` of an item that is known to have none.
@@ -124,7 +129,9 @@ impl Print {
 
     fn sketch(&mut self, item: &Item) -> Sketch {
         let (words, mut source) = (Words::of(item), Vec::new());
-        item.with_role(Role::Source).for_each(|text| hash_words(&text.text, &mut source));
+        item.kept_texts()
+            .filter(|text| role(text) == Role::Source)
+            .for_each(|text| hash_words(&text.text, &mut source));
         self.source = if source.is_empty() { 0 } else { chain(source) };
         self.input = words.asked.or((self.source != 0).then_some(0)).and_then(|asked| hash((self.source, asked)));
         self.is_stock = words.in_response < STOCK_WORDS;

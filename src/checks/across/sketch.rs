@@ -23,24 +23,23 @@ pub fn chain(hashes: impl IntoIterator<Item = u64>) -> u64 {
 pub struct Sketch([u8; BINS]);
 
 impl Sketch {
-    /// Shingles are thrown into bins, round after round, until none is empty. That takes about 700 hashes, where a
-    /// permutation for each bin would take 128 for every shingle.
+    /// Shingles are thrown into bins twice, and a bin that stays empty copies one that did not. That takes one hash
+    /// for every shingle, where a permutation for each bin would take 128.
     pub fn of(shingles: &[u64]) -> Self {
         let mut least = [u64::MAX; BINS];
-        let (mut round, mut empty) = (0u64, if shingles.is_empty() { 0 } else { BINS });
-        while empty > 0 {
-            let seed = mix(round);
-            for shingle in shingles {
-                let hash = mix(shingle ^ seed);
-                let bin = &mut least[hash as usize % BINS];
-                empty -= usize::from(*bin == u64::MAX);
-                *bin = (*bin).min(round << 32 | hash >> 32);
+        for shingle in shingles {
+            let hash = mix(*shingle);
+            for (round, half) in (0u64..).zip([hash as u32, (hash >> 32) as u32]) {
+                let bin = &mut least[half as usize % BINS];
+                *bin = (*bin).min(round << 32 | u64::from(half) >> 7);
             }
-            round += 1;
         }
-        let mut bins = [0; BINS];
-        std::iter::zip(&mut bins, &least).for_each(|(bin, &hash)| *bin = hash as u8);
-        Self(bins)
+        // Every sketch tries the bins in one order, so two agree here as often as anywhere.
+        let filled = |bin: usize| {
+            let others = (0..).map(|attempt| least[mix((bin as u64) << 32 | attempt) as usize % BINS]);
+            std::iter::once(least[bin]).chain(others).find(|&hash| hash != u64::MAX || shingles.is_empty())
+        };
+        Self(std::array::from_fn(|bin| filled(bin).unwrap_or(0) as u8))
     }
 
     #[inline]

@@ -3,7 +3,7 @@
 use super::conversation::{Conversation, openai_list};
 use super::findings::{Finding, Findings};
 use super::message::Message;
-use super::reader::{Reader, SYSTEM};
+use super::reader::Reader;
 use super::{Entry, write_line};
 use crate::error::Result;
 use crate::export::Options;
@@ -25,7 +25,7 @@ impl Judged {
         let is_trl = |column: &str| ["prompt", "chosen", "rejected", "completion"].contains(&column);
         let as_strings = fields.iter().any(|field| field.role == Role::Prompt)
             && fields.iter().all(|field| field.encoding == Encoding::Plain && is_trl(&field.column))
-            && !review.columns().any(|column| column == "history" || SYSTEM.contains(&column));
+            && !review.columns().any(|column| column == "history" || Text::SYSTEM_COLUMNS.contains(&column));
         Ok(Self { reader: Reader::new(review, options)?, as_strings })
     }
 

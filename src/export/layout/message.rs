@@ -93,7 +93,7 @@ impl Message {
             _ => message.text.clone_from(&value),
         }
         message.calls = calls.into_iter().map(Call::read).collect::<Result<_>>()?;
-        message.is_unweighted = record.text("weight") == Some("0");
+        message.is_unweighted = record.text("weight").is_some_and(|weight| weight.parse() == Ok(0.0));
         let mut reasoning =
             ["reasoning_content", "reasoning", "thinking"].into_iter().filter_map(|key| record.text(key));
         message.has_reasoning = reasoning.any(|text| !text.is_empty());

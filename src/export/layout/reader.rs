@@ -7,17 +7,16 @@ use super::message::{self, Message, Speaker};
 use crate::error::{Error, Result};
 use crate::export::{Direction, Options};
 use crate::format::{cell, json};
-use crate::model::{Encoding, Item, Role, Text};
+use crate::model::{Encoding, Item, Role, Text, Turn};
 use crate::review::Snapshot;
 use crate::text::phrase::same_name;
 
-/// Columns that a model reads though they are not shown as its prompt.
-const SETTING: [&str; 6] = ["system", "system_prompt", "system_message", "history", "tools", "functions"];
-pub const SYSTEM: &[&str] = SETTING.split_at(3).0;
-
 const STRANGERS: Finding = Finding::unfit("turn", "by someone other than the system, user, assistant or a tool");
-const MALFORMED: Finding =
-    Finding::unusable("item", "whose turns, tools or tool calls are malformed", "correct or reject such items");
+const MALFORMED: Finding = Finding::unusable(
+    "item",
+    "whose turns, history, tools or tool calls are malformed",
+    "correct or reject such items",
+);
 const UNCHOSEN: Finding = Finding::passed_over("with two answers of which neither was chosen");
 const UNDESIRABLE: Finding = Finding::passed_over("labelled false, as an answer to avoid");
 const INSTRUCTION_LEFT: Finding =
@@ -75,10 +74,7 @@ impl Reader {
 
     /// What else the model reads before it answers.
     pub fn setting<'i>(&self, item: &'i Item) -> impl Iterator<Item = &'i Text> {
-        item.texts.iter().filter(|text| {
-            self.is_input(item, text)
-                || (text.role == Role::Meta && SETTING.iter().any(|name| same_name(name, &text.name)))
-        })
+        item.texts.iter().filter(|text| self.is_input(item, text) || text.is_setting())
     }
 
     /// The item as an example to imitate.
@@ -113,26 +109,26 @@ impl Reader {
 
     fn gather(&self, entry: &Entry, texts: &[&Text], findings: &mut Findings) -> Result<Conversation> {
         let setting = |name: &str| {
-            let text = self.setting(&entry.item).find(|text| text.role == Role::Meta && same_name(name, &text.name));
+            let text = entry.item.texts.iter().find(|text| text.is_detail(name));
             text.map(|text| text.text.as_str()).filter(|text| !text.trim().is_empty())
         };
         let mut messages = Vec::from_iter(
-            SYSTEM.iter().find_map(|name| setting(name)).map(|text| Message::new(Speaker::System, text)),
+            Text::SYSTEM_COLUMNS.iter().find_map(|name| setting(name)).map(|text| Message::new(Speaker::System, text)),
         );
-        // Alpaca's earlier exchanges. A column of that name may as well be a patient's history.
-        let history = setting("history").and_then(|list| {
-            serde_json::from_str::<Vec<(String, String)>>(cell::python_as_json(list).as_deref().unwrap_or(list)).ok()
-        });
-        for (asked, answered) in history.unwrap_or_default() {
-            messages.extend([Message::new(Speaker::User, asked), Message::new(Speaker::Assistant, answered)]);
+        // A column of that name may as well be a patient's history.
+        if let Some(list) = setting("history").filter(|history| cell::opens_nested_list(history)) {
+            messages.extend(earlier_exchanges(cell::python_as_json(list).as_deref().unwrap_or(list))?);
         }
         let mut last_column = None;
         for text in texts.iter().filter(|text| !text.removed) {
             let Some(turn) = &text.turn else {
                 let speaker = if self.is_answer(text) { Speaker::Assistant } else { Speaker::User };
+                let holds_tags = entry.review.schema().field(&text.column).is_some_and(|field| field.holds_tags);
+                let words = holds_tags.then(|| cell::tags_as_words(&text.text)).flatten();
+                let words = words.as_ref().unwrap_or(&text.text);
                 match messages.last_mut().filter(|_| last_column == Some(speaker)) {
-                    Some(message) => message.append(&text.text),
-                    None => messages.push(Message::new(speaker, &text.text)),
+                    Some(message) => message.append(words),
+                    None => messages.push(Message::new(speaker, words)),
                 }
                 last_column = Some(speaker);
                 continue;
@@ -158,6 +154,21 @@ impl Reader {
         let tools = offered.map(json::elements).transpose()?.unwrap_or_default().into_iter().map(function);
         Ok(Conversation { messages, input, tools: tools.collect::<Result<_>>()? })
     }
+}
+
+/// Alpaca's `history`: pairs of a question and its answer, or else turns.
+fn earlier_exchanges(list: &str) -> Result<Vec<Message>> {
+    if let Ok(pairs) = serde_json::from_str::<Vec<[String; 2]>>(list) {
+        let said = pairs.into_iter().flat_map(|pair| std::iter::zip([Speaker::User, Speaker::Assistant], pair));
+        return Ok(said.map(|(speaker, text)| Message::new(speaker, text)).collect());
+    }
+    let turns = cell::read_turns(Encoding::Messages, list).transpose()?.unwrap_or_default();
+    let message = |(spoken, raw): (cell::Spoken, &str)| {
+        let role = spoken.role();
+        let speaker = Speaker::of(&Turn { index: 0, speaker: spoken.speaker }, role);
+        Message::read(speaker.ok_or_else(|| Error::new("a turn has an unknown speaker"))?, raw)
+    };
+    std::iter::zip(turns, json::elements(list)?).map(message).collect()
 }
 
 /// Preference sets often hold the prompt twice: in a column, and in the chat that each answer is. An edit to either counts.

@@ -68,6 +68,17 @@ pub fn python_as_json(cell: &str) -> Option<String> {
     (cell.starts_with(['[', '{']) && !json::is_unquoted_value(cell)).then(|| translated(cell, &JSON))?
 }
 
+/// Whether the cell is a whole list, in either language.
+pub fn is_list(cell: &str) -> bool {
+    cell.starts_with('[') && list(cell).is_ok()
+}
+
+/// Whether it starts as a list of lists or of objects does, which no prose would.
+pub fn opens_nested_list(cell: &str) -> bool {
+    let inside = cell.trim_start().strip_prefix('[').map(str::trim_start);
+    inside.is_some_and(|inside| inside.starts_with(['[', '{', '(']) || inside.starts_with("array("))
+}
+
 /// What `read` makes of a cell's JSON, in whichever language the cell has it.
 pub fn read_as_json<T>(cell: &str, read: impl Fn(&str) -> Result<T>) -> Result<T> {
     read(cell).or_else(|error| python_as_json(cell).map_or(Err(error), |json| read(&json)))

@@ -22,6 +22,11 @@ pub fn tags_in(list: &str) -> Vec<ByteRange> {
     tags.into_iter().filter(|tag| !tag.is_empty()).map(|tag| range_in(list, tag)).collect()
 }
 
+/// `rain, floods`, if the tags are a JSON or Python list.
+pub fn tags_as_words(list: &str) -> Option<String> {
+    serde_json::from_str::<Vec<String>>(list).ok().or_else(|| python_list::read(list).ok()).map(|tags| tags.join(", "))
+}
+
 /// The list without a tag that it has, or with one that it lacks, written as it was.
 pub fn with_tag_toggled(list: &str, tag: &str) -> String {
     if let Ok(mut elements) = json::elements(list) {

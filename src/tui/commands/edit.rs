@@ -45,6 +45,7 @@ pub const IN_THE_EDITOR: Topic = Topic {
     commands: &[
         command("save", "ctrl-s", "save the edit", save).bar(0, "save"),
         command("leave", "esc", "leave; asks first if there are changes", leave).bar(1, "leave"),
+        command("reload", "ctrl-r", "read the file again after it has changed, and go on with this edit", reload),
         command("new-line", "enter", "start a new line", |app| app.type_text("\n")),
         command("indent", "tab", "type a tab", |app| app.type_text("\t")),
         command("up", "up", "up a row", |app| move_rows(app, -1)),
@@ -171,6 +172,8 @@ impl App {
     }
 
     pub fn recover_draft(&mut self) -> Result<()> {
+        outside_editor::recover(self)?;
+        self.review.follow_changed_drafts()?;
         for draft in self.review.abandoned_drafts()? {
             let Some(row) = self.review.row_with_key(draft.key) else { continue };
             if &*draft.name == Draft::COMMENT && self.review.item(row)?.comment.as_deref() != Some(draft.text.trim()) {
@@ -210,7 +213,20 @@ impl App {
     }
 }
 
+fn reload(app: &mut App) -> Result<()> {
+    app.save_draft()?;
+    app.reopen(app.review.options().clone())
+}
+
 fn save(app: &mut App) -> Result<()> {
+    let has_changed = app.review.dataset.tables().any(|table| table.input.has_changed());
+    save_and_close(app).map_err(|error| match has_changed {
+        true => error.hint("Ctrl+R reads it again, and keeps what you typed"),
+        false => error,
+    })
+}
+
+fn save_and_close(app: &mut App) -> Result<()> {
     let Mode::Edit(editing) = &mut app.mode else { return Ok(()) };
     editing.is_leaving = false;
     let (text, candidate) = (editing.editor.finished(), editing.candidate);

@@ -1,16 +1,27 @@
 //! Editing in the user's own editor, through a private temporary file.
 
 use std::fs;
+use std::path::Path;
 use std::process::Command;
 
+use tempfile::TempDir;
+
 use crate::error::{Error, Result};
+use crate::review::{Draft, OutsideEdit};
 use crate::text::diff::{restore_line_ends, with_plain_line_ends};
 use crate::tui::app::{App, Effect};
 
+const FILE_NAME: &str = "text.txt";
+
 pub fn edit(app: &mut App) -> Result<()> {
     let original = app.page()?.workable()?.text.clone();
+    let (key, name) = app.page().map(|page| (page.key, page.focused().name.clone()))?;
     app.effect = Some(Effect::Outside(Box::new(move |app| {
-        let (edited, trouble) = run_editor(&app.settings.editor, &original)?;
+        let folder = private_folder()?;
+        app.review.set_outside_edit(Some(&OutsideEdit { key, name, folder: folder.path().to_owned() }));
+        let outcome = run_editor(&app.settings.editor, &original, folder.path());
+        app.review.set_outside_edit(None);
+        let (edited, trouble) = outcome?;
         if let Some(trouble) = trouble {
             if edited == original {
                 return Err(Error::new(trouble).hint("nothing was changed"));
@@ -26,22 +37,46 @@ pub fn edit(app: &mut App) -> Result<()> {
     Ok(())
 }
 
+/// After a kill, what the editor had saved becomes a draft, and its folder goes.
+pub fn recover(app: &mut App) -> Result<()> {
+    let Some(OutsideEdit { key, name, folder }) = app.review.abandoned_outside_edit() else { return Ok(()) };
+    let Some(row) = app.review.row_with_key(key) else { return Ok(()) };
+    if let (Some(text), Ok(bytes)) = (app.review.item(row)?.text(&name), fs::read(folder.join(FILE_NAME))) {
+        let typed = as_typed(&bytes, &text.text);
+        if typed != with_plain_line_ends(&text.text) {
+            app.review.set_draft(key, &name, Some(Draft { key, name: name.clone(), text: typed, candidate: None }))?;
+        }
+    }
+    fs::remove_dir_all(folder).ok();
+    app.review.set_outside_edit(None);
+    Ok(())
+}
+
+/// A folder of its own keeps the editor's swap and backup files private, and takes them away after.
+fn private_folder() -> Result<TempDir> {
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+    Ok(builder.prefix("curate-").tempdir()?)
+}
+
+/// With plain line ends. Most editors end the last line, whether or not it was ended before.
+fn as_typed(bytes: &[u8], original: &str) -> String {
+    let edited = with_plain_line_ends(&String::from_utf8_lossy(bytes));
+    edited.strip_suffix('\n').filter(|_| !original.ends_with(['\n', '\r'])).unwrap_or(&edited).to_owned()
+}
+
 /// The text, and any reason not to save it unasked, such as a dropped connection.
-fn run_editor(command_line: &str, original: &str) -> Result<(String, Option<String>)> {
+fn run_editor(command_line: &str, original: &str, folder: &Path) -> Result<(String, Option<String>)> {
     let unusable = |cause: String| {
         Error::new(format!("cannot run the editor \"{command_line}\": {cause}"))
             .hint("set $EDITOR, or press e to edit here")
     };
     let words = shell_words::split(command_line).map_err(|error| unusable(error.to_string()))?;
     let (program, arguments) = words.split_first().ok_or_else(|| unusable("it is empty".into()))?;
-    // A folder of its own keeps the editor's swap and backup files private, and takes them away after.
-    let mut builder = tempfile::Builder::new();
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-    let folder = builder.prefix("curate-").tempdir()?;
-    let path = folder.path().join("text.txt");
+    let path = folder.join(FILE_NAME);
     let plain = with_plain_line_ends(original);
-    let mut file = tempfile::NamedTempFile::new_in(&folder)?;
+    let mut file = tempfile::NamedTempFile::new_in(folder)?;
     std::io::Write::write_all(&mut file, plain.as_bytes())?;
     file.persist(&path).map_err(|error| error.error)?;
 
@@ -58,8 +93,5 @@ fn run_editor(command_line: &str, original: &str) -> Result<(String, Option<Stri
         true => str::from_utf8(&bytes).is_err().then(|| "the editor did not write UTF-8".into()),
         false => Some(format!("the editor ended with {status}")),
     };
-    let edited = with_plain_line_ends(&String::from_utf8_lossy(&bytes));
-    // Most editors end the last line, whether or not it was ended before.
-    let edited = edited.strip_suffix('\n').filter(|_| !plain.ends_with('\n')).unwrap_or(&edited);
-    Ok((restore_line_ends(original, edited), trouble))
+    Ok((restore_line_ends(original, &as_typed(&bytes, original)), trouble))
 }

@@ -155,11 +155,17 @@ impl App {
         // Marking over a suggestion corrects it.
         let corrected = page.item.spans.iter().find(|span| page.is_suggestion(span) && span.rivals(&new));
         let (row, old) = (page.row, old.or_else(|| corrected.filter(|span| !span.same_mark(&new)).cloned()));
+        let is_other = |span: &Span| !page.is_suggestion(span) && old.as_ref().is_some_and(|old| !old.same_mark(span));
+        let merges = page.item.spans.iter().any(|span| span.same_mark(&new) && is_other(span));
         let done = self.review.replace_span(row, old.as_ref(), Some(new.clone()))?;
         self.arrange()?;
         let page = self.page_mut()?;
         page.span = page.item.spans.iter().position(|span| span.same_mark(&new));
-        let verb = if done.is_some() { verb } else { "already marked" };
+        let verb = match done {
+            Some(_) if merges => "merged with the span on",
+            Some(_) => verb,
+            None => "already marked",
+        };
         let label =
             if page.item.own_label.as_ref() == Some(&new.label) { String::new() } else { format!(" as {}", new.label) };
         self.say(format!("{verb} \"{}\" ({}){label}", excerpt(&new.quote, 32), new.place()));

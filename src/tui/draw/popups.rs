@@ -2,6 +2,7 @@
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Margin, Position, Rect};
+use ratatui::style::Color;
 use ratatui::widgets::{Block, BorderType, Widget};
 
 use super::pen::{self, Pen};
@@ -29,7 +30,9 @@ pub fn frame(title: &str, (wide, high): (u16, u16), screen: Rect, theme: &Theme,
     // A wide character that straddled the edge would break the border.
     pen::clear(buffer, Rect { x: area.x.saturating_sub(1), width: area.width + 2, ..area }, theme.base);
     Block::bordered().border_type(BorderType::Rounded).border_style(theme.border).render(area, buffer);
-    Pen::new(buffer, area.inner(Margin::new(2, 0))).put(&format!(" {title} "), theme.strong);
+    // Or it would take the border's faint colour.
+    let plain = theme.base.fg(theme.base.fg.unwrap_or(Color::Reset));
+    Pen::new(buffer, area.inner(Margin::new(2, 0))).put(&format!(" {title} "), plain.patch(theme.strong));
     area.inner(Margin::new(2, 1))
 }
 

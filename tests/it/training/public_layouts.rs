@@ -18,9 +18,9 @@ fn a_prompt_that_each_answer_repeats_is_said_once() {
 
 #[test]
 fn what_is_said_of_each_side_is_swapped_with_it() {
-    let sandbox = accepted("a.csv", "prompt,chosen,rejected,score_chosen,score_rejected\nWhy?,A,B,8,3\n");
+    let sandbox = accepted("a.csv", "prompt,chosen,rejected,score_chosen,score_rejected,sft\nWhy?,[A],[B],8,3,[A]\n");
     sandbox.open("a.csv").press("2").wait_for("edited").quit();
-    assert!(sandbox.run("export a.csv --where is:any").stdout.ends_with("Why?,B,A,3,8\n"));
+    assert!(sandbox.run("export a.csv --where is:any").stdout.ends_with("Why?,[B],[A],3,8,[B]\n"));
 }
 
 #[test]
@@ -62,4 +62,31 @@ fn a_source_that_only_names_a_dataset_grounds_nothing() {
     assert!(sandbox.list("a.csv").iter().flat_map(|item| &item.texts).all(|text| text.role != "source"));
     sandbox.run("export a.csv -o out.csv --split 50/25/25");
     sandbox.try_run("export a.csv -o out.csv --split 50/50").exits(1).says("out.validation.csv is from another split");
+}
+
+#[test]
+fn a_history_joins_the_chat_in_any_form_or_is_refused() {
+    let with = |history: &str| accepted("a.csv", &format!("instruction,output,history\nMore?,Sure,\"{history}\"\n"));
+    for history in ["[['Hi', 'Hello']]", "[{'role': 'user', 'content': 'Hi'}, {'from': 'gpt', 'value': 'Hello'}]"] {
+        let sandbox = with(history);
+        assert_eq!(exported(&sandbox, "a.csv --format messages")[0]["messages"][1], turn("assistant", "Hello"));
+        assert!(exported(&sandbox, "a.csv --format jsonl")[0]["history"].is_array());
+        sandbox.try_run("replace a.csv Hi \"it's\" --in history --where is:any").exits(1).says("no longer be a list");
+    }
+    with("[['Hi', None]]").try_run("export a.csv --format messages").exits(1).says("history, tools or tool calls");
+}
+
+#[test]
+fn one_exchange_under_different_system_prompts_is_no_duplicate() {
+    let sandbox =
+        accepted("a.csv", "system,instruction,output\nBe brief,More?,Sure\nBe kind,More?,Sure\nBe kind,More?,Sure\n");
+    assert_eq!(sandbox.list("a.csv --where 'check:duplicate or check:near-duplicate'").len(), 1);
+}
+
+#[test]
+fn tags_train_the_same_however_their_list_is_written() {
+    for tags in ["rain, floods", "['rain', 'floods']", r#"[""rain"",""floods""]"#] {
+        let sandbox = accepted("a.csv", &format!("keywords,articles\n\"{tags}\",It rained.\n"));
+        assert_eq!(exported(&sandbox, "a.csv --format alpaca")[0]["instruction"], "rain, floods");
+    }
 }
