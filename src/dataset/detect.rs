@@ -1,15 +1,12 @@
 //! Choosing the preset that fits a file, and laying the user's choices over it.
 
-use foldhash::HashSet;
-
 use super::join::{self, Candidate};
 use super::preset::{Preset, SpanSpec, TextSpec};
-use super::{Dataset, Sample, class, compared, identity, paths, weights};
+use super::{Dataset, Sample, class, compared, identity, origin, paths, weights};
 use crate::error::{Error, Result, nearest_name};
 use crate::format::{Table, cell};
 use crate::model::{Encoding, Field, Mapping, Role, Schema, SpanColumn, SpanShape};
 use crate::text::phrase::{heading, same_name};
-use crate::text::words::word_count;
 
 const ID_COLUMNS: [&str; 7] = ["id", "uid", "uuid", "row_id", "sample_id", "example_id", identity::ROW_KEY];
 /// Where spans go that have no other place: the first that a row does not use for something else.
@@ -59,9 +56,6 @@ pub fn resolve(table: Table, mapping: &Mapping, presets: &[Preset]) -> Result<Da
 
     let source =
         fields.iter().find(|field| field.role == Role::Source && field.join.is_none() && !own.is_nested(&field.column));
-    // Rows that name one page or file are still of one source.
-    let links = |column: &String| names_an_origin(&own, column) && own.mostly(column, is_address);
-    let linked_source = own.first_of(&["source"]).filter(links);
     let mut schema = Schema {
         preset: preset.name.clone(),
         id: match &mapping.id {
@@ -72,7 +66,10 @@ pub fn resolve(table: Table, mapping: &Mapping, presets: &[Preset]) -> Result<Da
             Some(name) => Some(existing(name)?),
             None => own.first_of(&preset.id).or_else(|| own.first_of(&ID_COLUMNS)),
         },
-        group: own.first_of(&preset.group).or_else(|| source.map(|field| field.column.to_string())).or(linked_source),
+        group: own
+            .first_of(&preset.group)
+            .or_else(|| source.map(|field| field.column.to_string()))
+            .or_else(|| origin::address_column(&own)),
         gathers_groups: preset.gathers_groups,
         group_noun: preset.group_noun.clone().unwrap_or_else(|| "group".into()),
         item_noun: preset.item_noun.clone().unwrap_or_else(|| "item".into()),
@@ -171,7 +168,7 @@ fn fields<'p>(preset: &'p Preset, sample: &Sample, chosen: &[(Role, String)]) ->
                 || sample.first_of(&preset.group).is_some()
         };
         let columns = text.columns.iter().filter_map(|name| sample.find(name));
-        let columns = columns.filter(|column| !(text.optional && names_an_origin(sample, column)));
+        let columns = columns.filter(|column| !(text.optional && origin::is_in(sample, column)));
         match columns.filter(is_free).filter(suits).find(has_values) {
             Some(column) if text.encoding == Encoding::Plain => {
                 fields.push(field(column, text.role, text.title.as_ref()))
@@ -186,33 +183,6 @@ fn fields<'p>(preset: &'p Preset, sample: &Sample, chosen: &[(Role, String)]) ->
     fields.retain(|field| field.role != Role::Meta);
     fields.sort_by_key(|field| field.role as u8);
     Ok(fields)
-}
-
-/// Many a `source` says where a row came from, as `oasst1` or a URL. A few words cannot ground an answer.
-fn names_an_origin(sample: &Sample, column: &str) -> bool {
-    let values = sample.values(column);
-    let is_long =
-        |other: &str| !sample.values(other).is_empty() && sample.mostly(other, |value| word_count(value) > 10);
-    let are_names = |most_words: usize, repeats: usize| {
-        values.iter().all(|value| word_count(value) <= most_words)
-            && HashSet::from_iter(values).len() * repeats <= values.len()
-    };
-    // Beside short answers a short source may be real, so it takes more to say that it is not.
-    let are_names = || match sample.names().any(is_long) {
-        true => are_names(3, 2),
-        false => values.len() == Sample::VALUES_KEPT && are_names(1, 4),
-    };
-    same_name(column, "source") && !values.is_empty() && (sample.mostly(column, is_address) || are_names())
-}
-
-/// A URL or a file's path.
-fn is_address(value: &str) -> bool {
-    let has_extension = || {
-        value
-            .rsplit_once('.')
-            .is_some_and(|(_, end)| (2..=4).contains(&end.len()) && end.bytes().all(|byte| byte.is_ascii_lowercase()))
-    };
-    word_count(value) == 1 && (value.contains("://") || has_extension())
 }
 
 /// The first of these columns that holds spans. One that shows only empty lists must be the first name.

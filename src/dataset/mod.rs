@@ -13,6 +13,7 @@ mod identity;
 mod index;
 mod join;
 mod nested;
+mod origin;
 mod paths;
 mod preset;
 mod prodigy;

@@ -35,6 +35,7 @@ const BUILT_IN: &[(&str, &str)] = embedded![
     "dolly",
     "qa",
     "pairs",
+    "exchange",
     "summary",
     "tagged",
     "readmission",

@@ -30,6 +30,11 @@ impl IdentifierKind {
 
     pub const ALL: [Self; 6] = [Self::Email, Self::Phone, Self::Nhs, Self::Ssn, Self::Record, Self::Birth];
 
+    /// How many placeholders of this kind a text has.
+    pub fn count_in(self, text: &str) -> usize {
+        text.matches(&format!("[{}]", self.placeholder())).count()
+    }
+
     pub fn placeholder(self) -> &'static str {
         ["EMAIL", "PHONE", "NHS", "SSN", "MRN", "DOB"][self as usize]
     }

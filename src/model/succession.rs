@@ -25,16 +25,10 @@ pub fn successors(earlier: &[Span], old: &Offsets, spans: &[Span], new: &Offsets
     }
     let mut free: Vec<usize> = free.into_values().flatten().collect();
     free.sort_unstable();
-    for needs_label in [true, false] {
-        for (found, was) in found.iter_mut().zip(&moved).filter(|(found, _)| found.is_none()) {
-            let Some(was) = was else { continue };
-            let is_resized = |now: &Span| {
-                let (now_at, was_at) = (now.extent(), was.extent());
-                let shares_edge = now_at.start == was_at.start || now_at.end == was_at.end;
-                now_at.overlaps(was_at) && if needs_label { now.label == was.label } else { shares_edge }
-            };
-            *found = free.iter().position(|&now| is_resized(&spans[now])).map(|at| free.remove(at));
-        }
+    for (found, was) in found.iter_mut().zip(&moved).filter(|(found, _)| found.is_none()) {
+        let is_resized =
+            |now: &Span| was.iter().any(|was| now.label == was.label && now.extent().overlaps(was.extent()));
+        *found = free.iter().position(|&now| is_resized(&spans[now])).map(|at| free.remove(at));
     }
     found
 }

@@ -37,7 +37,10 @@ pub fn pair<'f>(
     if !keys.is_empty() {
         let key_of = |row, item: Item| [(row, joined(&keys, |column| item.value(column)))];
         let ids = review.map_items(&all, progress, key_of)?;
-        return by_id(review, file, &ids, |entry| joined(&keys, |column| entry.value(column)), wanted);
+        // A key that repeats cannot say which of its items a file with only some rows means.
+        if file.entries.len() == all.len() || HashSet::from_iter(ids.iter().map(|(_, id)| id)).len() == all.len() {
+            return by_id(review, file, &ids, |entry| joined(&keys, |column| entry.value(column)), wanted);
+        }
     }
     match [&all, selected, wanted].into_iter().find(|rows| rows.len() == file.entries.len()) {
         Some(rows) => Ok(Paired { entries: rows.iter().copied().zip(&file.entries).collect(), is_by_order: true }),

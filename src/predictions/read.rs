@@ -12,7 +12,7 @@ use crate::text::phrase::same_name;
 
 const LOCATION: &str = "location";
 const SPAN_LISTS: [&str; 5] = ["spans", "entities", "ents", "label", "labels"];
-const PREDICTED: [&str; 2] = ["pred", "model"];
+const PREDICTED: [&str; 6] = ["pred", "preds", "predicted", "prediction", "predictions", "model"];
 
 pub struct File {
     pub name: String,
@@ -36,13 +36,15 @@ pub struct Entry {
 impl File {
     pub fn open(path: &Path, schema: &Schema) -> Result<Self> {
         let table = Table::open(path, None, &|name| same_name(name, LOCATION))?;
+        let predicted =
+            table.map_records(|_, record| Ok(predicted_column(&record)))?.into_iter().flatten().flatten().next();
         let mut entries = Vec::new();
         for block in table.blocks() {
             let block = block?;
             let mut line_of = block.line_counter();
             for (place, bytes) in block.rows() {
                 let line = line_of(place);
-                let entry = table.decode(bytes).and_then(|record| Entry::of(&record, line, schema));
+                let entry = table.decode(bytes).and_then(|record| Entry::of(&record, line, schema, predicted.as_ref()));
                 entries.push(entry.map_err(|error| error.at(table.input.place(line)))?);
             }
         }
@@ -80,14 +82,18 @@ impl Entry {
         Some(Self { id: None, texts: vec![(name.clone(), text.into())], spans, probabilities: None, ..*self })
     }
 
-    fn of(record: &Record, line: u64, schema: &Schema) -> Result<Self> {
+    fn of(record: &Record, line: u64, schema: &Schema, predicted: Option<&(&str, String)>) -> Result<Self> {
         let value = |name: &str| {
             record.cells.iter().rfind(|cell| same_name(&cell.name, name)).map(|cell| cell.value.as_str().trim())
         };
-        let stated = predicted_spans(record).map_or_else(
-            || stated_spans(value),
-            |(name, cell)| stated_spans(|wanted| (wanted == name).then_some(cell)),
-        );
+        let stated = match predicted {
+            Some((usual, column)) => {
+                let cell =
+                    value(column).filter(|cell| !cell.is_empty()).unwrap_or(if *usual == LOCATION { "" } else { "[]" });
+                stated_spans(|name| (name == *usual).then_some(cell))
+            }
+            None => stated_spans(value),
+        };
         let has_spans = matches!(stated, Ok((Some(_), _)));
         let column = probabilities::COLUMNS.into_iter().find_map(|name| {
             Some((name, value(name).filter(|cell| cell.contains('[') && (!has_spans || Weights::are_in(cell)))?))
@@ -114,17 +120,20 @@ impl Entry {
     }
 }
 
-/// A model's output is often saved beside the gold spans, which have the usual name. Gives that name, and the model's cell.
-fn predicted_spans<'r>(record: &'r Record) -> Option<(&'static str, &'r str)> {
+/// A model's output is often saved beside the gold spans, which have the usual name. Gives that name, and the model's column.
+fn predicted_column(record: &Record) -> Option<(&'static str, String)> {
     record.cells.iter().find_map(|cell| {
         let (name, value) = (cell.name.to_lowercase(), cell.value.as_str().trim());
+        let has_word = |words: &[&str]| name.split(['_', '-', ' ']).any(|word| words.contains(&word));
         let usual = match () {
-            _ if !PREDICTED.iter().any(|word| name.contains(word)) => return None,
-            _ if name.contains(LOCATION) => LOCATION,
-            _ if name.contains("span") || value == "[]" || cell::span_shape(value).is_some() => SPAN_LISTS[0],
+            _ if !has_word(&PREDICTED) => return None,
+            _ if has_word(&[LOCATION]) => LOCATION,
+            _ if (has_word(&["spans", "entities"]) && value == "[]") || cell::span_shape(value).is_some() => {
+                SPAN_LISTS[0]
+            }
             _ => return None,
         };
-        Some((usual, if usual != LOCATION && value.is_empty() { "[]" } else { value }))
+        Some((usual, cell.name.to_string()))
     })
 }
 

@@ -99,7 +99,8 @@ impl Snapshot {
     /// Refuses now an edit that the file's format could not hold at export.
     pub(super) fn check_writable(&self, row: Row, item: &Item, name: &str, new: &str) -> Result<()> {
         let old = text_of(item, name)?;
-        let is_data = old.role == Role::Meta || self.schema().field(&old.column).is_some_and(|field| field.holds_tags);
+        let is_data = Text::LIST_COLUMNS.iter().any(|name| old.is_detail(name))
+            || self.schema().field(&old.column).is_some_and(|field| field.holds_tags);
         if is_data && cell::is_list(&old.text) && new.starts_with('[') && !cell::is_list(new) {
             return Err(Error::new(format!("\"{name}\" would no longer be a list"))
                 .hint("put a backslash before a quote that is part of the text"));

@@ -2,6 +2,7 @@
 
 pub mod diff;
 pub mod layout;
+pub mod line_ends;
 pub mod motion;
 pub mod offsets;
 pub mod pattern;

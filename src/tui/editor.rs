@@ -6,7 +6,7 @@
 use ratatui_textarea::{CursorMove, DataCursor, TextArea};
 
 use crate::text::ByteRange;
-use crate::text::diff::{restore_line_ends, with_plain_line_ends};
+use crate::text::line_ends::{restore_line_ends, with_plain_line_ends};
 
 const HISTORY: usize = 100_000;
 

@@ -276,3 +276,11 @@ fn the_check_finds_an_identifier_in_a_comment_or_a_tag() {
     review.toggle_tag(&[1], "tel 617-555-0199").unwrap();
     sandbox.run("redact pairs.csv --where check:identifier").says("2 identifiers in 2 items");
 }
+
+#[test]
+fn a_redacted_span_loses_the_keys_that_may_repeat_it() {
+    let row = r#"{"text":"Call 617-555-0142","spans":[{"start":5,"end":17,"label":"PH","normalized":"+16175550142"}]}"#;
+    let sandbox = Sandbox::with("a.jsonl", row);
+    sandbox.run("redact a.jsonl --where is:any");
+    assert!(!sandbox.run("export a.jsonl --where is:any").stdout.contains("0142"));
+}

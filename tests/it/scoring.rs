@@ -140,6 +140,8 @@ fn rows_pair_on_any_id_that_both_files_have() {
 #[test]
 fn predictions_beside_the_gold_spans_are_the_ones_scored() {
     let sandbox = Sandbox::with("g.jsonl", GOLD);
+    sandbox.write("p.jsonl", GOLD.replace("]}\n", "],\"model_warnings\":[],\"span_model\":\"bert\"}\n"));
+    assert_eq!(counts(&score(&sandbox, "g.jsonl --predictions p.jsonl")["exact"]), [3, 0, 0]);
     for name in ["pred_spans", "y_pred", "model_spans", "predictions"] {
         sandbox.write("p.jsonl", GOLD.replace("]}\n", &format!("],\"{name}\":[[0,4,\"SX\"]]}}\n")));
         assert_eq!(counts(&score(&sandbox, "g.jsonl --predictions p.jsonl")["exact"]), [1, 1, 2], "{name}");

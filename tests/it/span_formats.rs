@@ -358,6 +358,7 @@ fn a_span_that_moves_or_is_relabelled_keeps_its_other_keys() {
     sandbox.run("relabel a.jsonl SX SIGN");
     let expected = row.replace("No ", "Denies ").replace(":3,", ":7,").replace(":8,", ":12,").replace("SX", "SIGN");
     assert_eq!(sandbox.run("export a.jsonl --where is:any").stdout.trim(), expected);
+    sandbox.run("undo a.jsonl");
     sandbox.run("replace a.jsonl ev i --where is:any");
     assert!(sandbox.run("export a.jsonl --where is:any").stdout.contains(r#""word":"fier","negated":true"#));
 }

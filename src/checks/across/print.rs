@@ -128,12 +128,16 @@ impl Print {
     }
 
     fn sketch(&mut self, item: &Item) -> Sketch {
-        let (words, mut source) = (Words::of(item), Vec::new());
-        item.kept_texts()
-            .filter(|text| role(text) == Role::Source)
-            .for_each(|text| hash_words(&text.text, &mut source));
-        self.source = if source.is_empty() { 0 } else { chain(source) };
-        self.input = words.asked.or((self.source != 0).then_some(0)).and_then(|asked| hash((self.source, asked)));
+        let words = Words::of(item);
+        let hash_of = |counts: &dyn Fn(&&Text) -> bool| {
+            let mut all = Vec::new();
+            item.kept_texts().filter(counts).for_each(|text| hash_words(&text.text, &mut all));
+            if all.is_empty() { 0 } else { chain(all) }
+        };
+        // A test item has leaked whatever system prompt it is asked under.
+        let source = hash_of(&|text| text.role == Role::Source);
+        self.input = words.asked.or((source != 0).then_some(0)).and_then(|asked| hash((source, asked)));
+        self.source = source ^ hash_of(&|text| text.role == Role::Meta && role(text) == Role::Source);
         self.is_stock = words.in_response < STOCK_WORDS;
         self.has_words = self.texts.is_some() && !words.all.is_empty();
         Sketch::of(&words.shingles(item))

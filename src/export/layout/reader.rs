@@ -61,13 +61,19 @@ impl Reader {
         without_repeated_prompt(texts)
     }
 
-    /// Alpaca's `input` is a mere detail if the file's first rows lack it.
+    /// Whether it is a source that belongs in the prompt. In a file with no source, a detail may stand for one:
+    /// Alpaca's `input` if the first rows lack it, or a `source` that was taken for a mere name.
     fn is_input(&self, item: &Item, text: &Text) -> bool {
+        let stands_in = || match &*text.name {
+            "input" => {
+                self.with_source != Some(false)
+                    && item.with_role(Role::Prompt).any(|prompt| &*prompt.name == "instruction")
+            }
+            name => self.with_source == Some(true) && same_name(name, "source"),
+        };
         match text.role {
             Role::Source => self.source_in_prompt,
-            Role::Meta if &*text.name == "input" => {
-                self.with_source != Some(false) && item.with_role(Role::Source).next().is_none()
-            }
+            Role::Meta => stands_in() && item.with_role(Role::Source).next().is_none(),
             _ => false,
         }
     }
@@ -162,6 +168,10 @@ fn earlier_exchanges(list: &str) -> Result<Vec<Message>> {
         let said = pairs.into_iter().flat_map(|pair| std::iter::zip([Speaker::User, Speaker::Assistant], pair));
         return Ok(said.map(|(speaker, text)| Message::new(speaker, text)).collect());
     }
+    // Objects with no speaker are some other history, such as the row's own.
+    if list.starts_with("[{") && json::is_unquoted_value(list) && !cell::looks_like(Encoding::Messages, list) {
+        return Ok(Vec::new());
+    }
     let turns = cell::read_turns(Encoding::Messages, list).transpose()?.unwrap_or_default();
     let message = |(spoken, raw): (cell::Spoken, &str)| {
         let role = spoken.role();
@@ -184,7 +194,7 @@ fn without_repeated_prompt(texts: Vec<&Text>) -> Vec<&Text> {
     let twins: Option<Vec<usize>> = prompts.iter().map(|text| twin(text)).collect();
     let Some(twins) = twins.filter(|twins| is_asked && !twins.is_empty()) else { return texts };
     for (text, at) in std::iter::zip(prompts, twins) {
-        if text.turn.is_none() && text.is_edited() && !chat[at].is_edited() {
+        if text.is_edited() && !chat[at].is_edited() {
             chat[at] = text;
         }
     }

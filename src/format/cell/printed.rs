@@ -59,8 +59,8 @@ const JSON: Language = Language { nothing: "null", truths: ["false", "true"], qu
 const PYTHON: Language = Language { nothing: "None", truths: ["False", "True"], quote: literal };
 
 fn translated(cell: &str, language: &Language) -> Option<String> {
-    let mut reader = Reader { rest: cell };
-    reader.value(0).filter(|_| reader.rest.trim().is_empty()).map(|value| value.written(language))
+    let mut reader = Reader { rest: cell, is_exact: true };
+    reader.value(0).filter(|_| reader.is_exact && reader.rest.trim().is_empty()).map(|value| value.written(language))
 }
 
 /// The JSON for a list or a dict that is printed as Python does, which is how pandas saves one in a CSV.
@@ -92,7 +92,7 @@ pub fn change_as_json<E>(cell: &str, change: impl Fn(&str) -> Result<String, E>)
 
 /// The elements of the list that the cell holds.
 pub fn list(cell: &str) -> Result<Vec<Printed>> {
-    let mut reader = Reader { rest: cell };
+    let mut reader = Reader { rest: cell, is_exact: true };
     match reader.value(0) {
         Some(Printed::List(list)) if reader.rest.trim().is_empty() => Ok(list),
         _ if reader.rest.starts_with("...") => {
@@ -106,6 +106,8 @@ pub fn list(cell: &str) -> Result<Vec<Printed>> {
 
 struct Reader<'c> {
     rest: &'c str,
+    /// Whether all that was read could be written back.
+    is_exact: bool,
 }
 
 impl Reader<'_> {
@@ -159,6 +161,7 @@ impl Reader<'_> {
         let (word, rest) = self.rest.split_at(end.unwrap_or(self.rest.len()));
         if let Some(arguments) = rest.strip_prefix('(') {
             self.rest = arguments;
+            self.is_exact &= word == "array" || word.starts_with("np.");
             let first = self.value(depth + 1)?;
             let mut open = 1;
             let close = self.rest.find(|c| {
@@ -175,6 +178,7 @@ impl Reader<'_> {
             _ if let Ok(whole) = word.parse() => Printed::Whole(whole),
             _ => Some(word.parse::<f64>().ok()?).filter(|n| !n.is_nan()).map_or(Printed::Nothing, Printed::Number),
         };
+        self.is_exact &= value.number().is_none_or(f64::is_finite);
         self.rest = rest;
         Some(value)
     }
@@ -208,7 +212,7 @@ mod tests {
         let cell = r#"[{'a': "it's\n\x08", 'b': None, 'c': True, 'd': 9007199254740993, 'e': 1.0}]"#;
         let json = r#"[{"a": "it's\n\b", "b": null, "c": true, "d": 9007199254740993, "e": 1.0}]"#;
         assert_eq!(python_as_json(cell).unwrap(), json);
-        assert_eq!(python_as_json(json), None);
+        assert_eq!([json, "[datetime.date(2024, 1, 2)]", "[inf]"].map(python_as_json), [None, None, None]);
         assert_eq!(
             change_as_json(cell, |json| Ok::<_, ()>(json.replace("true", "false"))),
             Ok(cell.replace("True", "False"))

@@ -8,7 +8,7 @@ use serde_json::{Value as Json, json};
 use super::{Stated, printed};
 use crate::error::{Error, Result};
 use crate::format::{Cell, Value, json};
-use crate::model::{Span, SpanShape};
+use crate::model::{IdentifierKind, Span, SpanShape};
 use crate::text::CharRange;
 
 /// How a cell writes its spans, if it holds any.
@@ -99,12 +99,15 @@ fn with_spans(cell: &str, shape: SpanShape, spans: &[(&Span, Option<Earlier>)], 
     json::with_elements(cell, &written.collect::<Vec<_>>())
 }
 
-/// `None` if it has changed and is no object.
+/// `None` if it has changed and is no object, or was redacted: its other keys may say the same in another form.
 fn updated(raw: &str, old_quote: &str, span: &Span, main_text: &str) -> Option<String> {
     let stated = element(raw).ok().filter(|stated| stated.within.as_deref().unwrap_or(main_text) == &*span.within)?;
     let has_label = stated.label.as_deref().unwrap_or("") == span.label;
     if has_label && stated.ranges == span.ranges && stated.quote.is_none_or(|quote| quote == span.quote) {
         return Some(raw.into());
+    }
+    if IdentifierKind::ALL.iter().any(|kind| kind.count_in(&span.quote) > kind.count_in(old_quote)) {
+        return None;
     }
     let (object, CharRange { start, end }) = (json::object(raw).ok()?, span.extent());
     let named =

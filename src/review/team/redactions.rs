@@ -2,19 +2,14 @@
 
 use super::Offer;
 use crate::error::Result;
-use crate::model::{Identifier, IdentifierKind, Item, Placeholder, Redactions, Sheet, State, Text};
+use crate::model::{Identifier, IdentifierKind, Item, Placeholder, Redactions, Sheet, State};
 use crate::review::Snapshot;
-
-fn has_gained(text: &Text, kind: IdentifierKind) -> bool {
-    let placeholder = format!("[{}]", kind.placeholder());
-    text.text.matches(&placeholder).count() > text.as_in_file().matches(&placeholder).count()
-}
 
 /// Whether someone's version of an item has a placeholder, and not the identifier.
 fn is_redacted_in(version: &Item, identifier: &Identifier) -> bool {
     let mut only = Redactions::default();
     only.add(identifier);
-    version.texts.iter().any(|text| has_gained(text, identifier.kind))
+    version.texts.iter().any(|text| identifier.kind.count_in(&text.text) > identifier.kind.count_in(text.as_in_file()))
         && version.texts.iter().all(|text| only.find(&text.text, Placeholder::Plain).is_empty())
 }
 
@@ -43,11 +38,10 @@ impl Snapshot {
             let version = |layer: &State| {
                 let (mut item, answer) = (in_file.clone(), layer.answer_to(id));
                 answer.answers.lay_over(answer.verdict, &mut item);
-                Item { comment: None, id: None, ..item }
+                item
             };
             let theirs = Vec::from_iter(others.iter().map(|layer| version(layer)));
-            let own = version(&self.state);
-            let found = theirs.iter().chain([&own]).flat_map(find);
+            let found = find(&in_file).into_iter();
             offer.redacted.extend(found.filter(|one| theirs.iter().any(|version| is_redacted_in(version, one))));
         }
         Ok(())

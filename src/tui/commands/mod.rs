@@ -10,6 +10,7 @@ mod cursor;
 mod dataset_has;
 mod dialogs;
 mod disputes;
+mod drafts;
 mod edit;
 mod everywhere;
 mod export;

@@ -8,7 +8,7 @@ use tempfile::TempDir;
 
 use crate::error::{Error, Result};
 use crate::review::{Draft, OutsideEdit};
-use crate::text::diff::{restore_line_ends, with_plain_line_ends};
+use crate::text::line_ends::{restore_line_ends, with_plain_line_ends};
 use crate::tui::app::{App, Effect};
 
 const FILE_NAME: &str = "text.txt";

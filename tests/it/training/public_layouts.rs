@@ -90,3 +90,17 @@ fn tags_train_the_same_however_their_list_is_written() {
         assert_eq!(exported(&sandbox, "a.csv --format alpaca")[0]["instruction"], "rain, floods");
     }
 }
+
+#[test]
+fn details_that_only_share_a_name_stay_out_of_a_chat() {
+    let chat = json!([turn("user", "Why?"), turn("assistant", "So")]);
+    let row = json!({"messages": chat, "input": "Why?", "history": [{"by": "import", "at": "2020"}]});
+    assert_eq!(exported(&accepted("a.jsonl", &row.to_string()), "a.jsonl --format messages")[0]["messages"], chat);
+}
+
+#[test]
+fn a_test_item_overlaps_under_any_system_prompt() {
+    let sandbox = accepted("a.csv", "system,prompt,response\nBe brief,Why?,So\n");
+    sandbox.write("test.csv", "prompt,response\nWhy?,So\n");
+    assert_eq!(sandbox.list("a.csv --against test.csv --where check:test-overlap").len(), 1);
+}
