@@ -1,11 +1,13 @@
 //! `curate merge`
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::console::{say, while_busy, with_progress};
 use super::open;
 use crate::checks::identifiers;
 use crate::error::{Error, Result};
+use crate::model::Role;
 use crate::review::{Offer, Review, Snapshot, Taken};
 use crate::team::{Reading, Source, open_copy};
 use crate::text::phrase::{counted, number};
@@ -53,7 +55,7 @@ pub fn run(args: Args) -> Result<()> {
             }
         }
     }
-    let mut review = with_classes_of(copies.iter().map(|(_, copy)| copy), review)?;
+    let mut review = with_questions_of(copies.iter().map(|(_, copy)| copy), review)?;
     let everyone = [&sources[..], std::slice::from_ref(named_file.as_ref().unwrap_or(&file))].concat();
     let (mut remarks, mut file_counts) = (Vec::new(), named_file.is_some());
     for (source, copy) in &copies {
@@ -113,6 +115,10 @@ fn add_copy(
                 (count > 0).then(|| format!("{}: left out {} {why}", source.path.display(), counted(count, "item"))),
             );
         }
+        remarks.extend((reading.faulty > 0).then(|| {
+            let (path, items) = (source.path.display(), counted(reading.faulty, "item"));
+            format!("{path}: took the offsets as written in {items} with a problem; see has:problem in that file")
+        }));
         is_annotated |= !reading.is_review;
         let is_empty = reading.sheet.keys().next().is_none();
         // One that says nothing makes no reviewer, but does replace what it said before.
@@ -124,14 +130,19 @@ fn add_copy(
     Ok(is_annotated)
 }
 
-/// A file of bare texts gains the class column that its copies have.
-fn with_classes_of<'c>(copies: impl Iterator<Item = &'c Review>, review: Review) -> Result<Review> {
-    let mut options = review.options().clone();
-    let classes = std::collections::BTreeSet::from_iter(copies.flat_map(|copy| copy.classes()));
-    if review.schema().class.is_some() || classes.is_empty() {
-        return Ok(review);
+/// A file of bare texts gains the questions that its copies answer: their classes, or else their spans.
+fn with_questions_of<'c>(copies: impl Iterator<Item = &'c Review> + Clone, review: Review) -> Result<Review> {
+    let (mut options, schema) = (review.options().clone(), review.schema());
+    let classes = BTreeSet::from_iter(copies.clone().flat_map(|copy| copy.classes()));
+    let labels = BTreeSet::from_iter(copies.flat_map(|copy| copy.index.labels.clone()));
+    match () {
+        _ if schema.class.is_some() => return Ok(review),
+        _ if !classes.is_empty() => options.mapping.classes = classes.into_iter().collect(),
+        _ if !labels.is_empty() && !schema.asks_spans && schema.main_role() == Role::Text => {
+            options.mapping.labels = labels.into_iter().collect()
+        }
+        _ => return Ok(review),
     }
-    options.mapping.classes = classes.into_iter().collect();
     open::read_whole(open::start(options)?)
 }
 

@@ -60,7 +60,7 @@ pub fn run(args: Args) -> Result<()> {
     }
     let all = match &args.predictions {
         Some(path) => imported(&review, path, args.tokens.threshold, &selected, &rows)?,
-        None => learned(&review, args.learn_from, &rows)?,
+        None => learned(&review, args.learn_from, &review.options().mapping.labels, &rows)?,
     };
     let spans: usize = all.iter().flat_map(|(_, prediction)| prediction).map(|one| one.spans.len()).sum();
     let summary = format!("suggested {} for {}", counted(spans, "span"), counted(all.len(), "item"));
@@ -91,7 +91,8 @@ fn imported(review: &Snapshot, path: &Path, threshold: f64, selected: &[Row], ro
     Ok(read.into_iter().map(|(row, predicted)| (row, Some(stored(predicted).into()))).collect())
 }
 
-fn learned(review: &Snapshot, others: Vec<PathBuf>, rows: &[Row]) -> Result<Predictions> {
+/// Labels that the user `named` are the only ones wanted from another file.
+fn learned(review: &Snapshot, others: Vec<PathBuf>, named: &[String], rows: &[Row]) -> Result<Predictions> {
     let is_own = others.is_empty();
     let opened = others.into_iter().map(|other| Ok(open::Args::of(other, None, None).read()?.snapshot()));
     let teachers = if is_own { vec![review.clone()] } else { opened.collect::<Result<_>>()? };
@@ -108,7 +109,8 @@ fn learned(review: &Snapshot, others: Vec<PathBuf>, rows: &[Row]) -> Result<Pred
             // On the items that it learnt from, it would only repeat them.
             let is_lesson = is_own && (review.has_gold(&item) || item.verdict.status == Status::Accepted);
             (!is_lesson).then(|| {
-                let spans = learner.guesses(review, &item);
+                let mut spans = learner.guesses(review, &item);
+                spans.retain(|span| is_own || named.is_empty() || named.contains(&span.label));
                 (row, Some(Prediction { origin: Origin::Learned, spans, is_fragments: false }.into()))
             })
         })

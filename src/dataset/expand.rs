@@ -61,6 +61,15 @@ pub(super) fn open(input: &Table, preset: &Preset, mapping: &Mapping) -> Result<
     for table in [input, &features.table].into_iter().chain(answers.as_ref().map(|file| &file.table)) {
         spool.add_source(&table.input.path, table.input.stamp.clone());
     }
+    if let Some(file) = answers.as_ref().filter(|file| file.table.input.path.with_added_extension("curate").exists())
+        && !path.with_added_extension("curate").exists()
+    {
+        let name = file.table.input.name();
+        spool
+            .provenance
+            .notices
+            .push(format!("{name} has a review of its own; curate merge brings {name}.curate in here"));
+    }
     let notes = layout.members(input, &own, layout.notes)?;
     layout.write(
         &mut spool,

@@ -54,8 +54,9 @@ impl Snapshot {
         }
         let readable = rows.len();
         let (asks_spans, asks_class) = (self.schema().asks_spans, self.schema().class.is_some());
-        if status == Status::Accepted && (asks_spans || asks_class) {
+        if status == Status::Accepted && (asks_spans || asks_class || !self.state.predictions.is_empty()) {
             rows = self.map_items(&rows, progress, |row, item| {
+                let asks_spans = asks_spans || self.prediction(row).is_some();
                 ((item.spans_answered || !asks_spans) && (item.class.is_some() || !asks_class)).then_some(row)
             })?;
         }

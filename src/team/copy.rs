@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::difference::{Spacing, difference};
 use super::matching::{match_rows, unreviewed};
-use crate::dataset::Row;
+use crate::dataset::{Join, Row};
 use crate::error::{Error, Result};
 use crate::export::{Format, ReviewColumns};
 use crate::model::{Answers, Item, Mapping, Role, Sheet, State, Status, Verdict};
@@ -15,7 +15,11 @@ use crate::review::{Options, Review, Snapshot};
 /// Opens a copy with the file's own column choices or, where those do not fit its format, as detected.
 pub fn open_copy(file: &Review, path: &Path, progress: &Progress) -> Result<Review> {
     let chosen = &file.options().mapping;
-    let joins = file.dataset.joins.iter().map(|join| join.table.input.path.clone()).collect();
+    // A copy's offsets count in its own notes, if it came with any.
+    let joined = |join: &Join| {
+        join.spec.as_ref().and_then(|spec| spec.locate(path)).unwrap_or_else(|| join.table.input.path.clone())
+    };
+    let joins = file.dataset.joins.iter().map(joined).collect();
     let mut mappings = vec![Mapping { joins, encoding: None, ..chosen.clone() }, Mapping::default()];
     // Items that share a note differ only by their feature, which span JSON Lines keep in a column of its own.
     if let Some(feature) = &file.schema().label_from {
@@ -51,6 +55,8 @@ pub struct Reading {
     pub sheet: Sheet,
     pub unmatched: usize,
     pub unanswered: usize,
+    /// Items with a problem, which their answers no longer show.
+    pub faulty: usize,
     /// Its answers are a review of the file's annotations, and not annotations made beside them.
     pub is_review: bool,
 }
@@ -151,8 +157,9 @@ impl Reading {
         reviewed.retain(|said| {
             said.verdict != Verdict::default() || !said.tags.is_empty() || said.answers != Answers::default()
         });
+        let faulty = copy.map_items(&rows, progress, |_, item| (!item.all_problems().is_empty()).then_some(()))?.len();
         let unanswered = rows.len() - unmatched - reviewed.len() - annotated.len();
-        Ok(Self { sheet: sheet_of(reviewed.into_iter().chain(annotated)), unmatched, unanswered, is_review })
+        Ok(Self { sheet: sheet_of(reviewed.into_iter().chain(annotated)), unmatched, unanswered, faulty, is_review })
     }
 }
 

@@ -85,3 +85,32 @@ fn redacting_finds_what_stands_only_in_anothers_edit_or_comment() {
         assert_eq!(addresses(), 0);
     }
 }
+
+#[test]
+fn a_copy_that_came_with_its_own_notes_is_read_against_them() {
+    let sandbox = Sandbox::with_notes();
+    sandbox.run("replace train.csv Mother 'His mother' --where is:any --review ana.curate");
+    sandbox.write("ana/.keep", "");
+    sandbox.run("export train.csv --where is:any --review ana.curate -o ana/train.csv");
+    sandbox.run("merge train.csv ana/train.csv --only-copies");
+    let listed = sandbox.run("list train.csv --json --where id=00017_001").stdout;
+    assert!(listed.contains("His mother had") && listed.contains(r#""ranges":[[17,21]],"text":"clot""#), "{listed}");
+}
+
+#[test]
+fn a_copys_empty_list_and_its_faults_are_not_lost() {
+    let sandbox = Sandbox::with("a.jsonl", "{\"text\":\"Took aspirin\"}\n{\"text\":\"Well\"}\n");
+    let wrong = r#"{"text":"Took aspirin","spans":[{"start":0,"end":4,"label":"DRUG","text":"aspirin"}]}"#;
+    sandbox.write("ana.jsonl", format!("{wrong}\n{{\"text\":\"Well\",\"spans\":[]}}\n"));
+    sandbox.run("merge a.jsonl ana.jsonl").says("as written in 1 item with a problem");
+    assert!(sandbox.run("export a.jsonl").stdout.ends_with("{\"text\":\"Well\",\"spans\":[]}\n"));
+}
+
+#[test]
+fn the_notes_point_to_a_review_of_their_answers_which_merges_in() {
+    let sandbox = Sandbox::with_notes();
+    sandbox.run("reject train.csv --where id=00017_001");
+    sandbox.run("stats patient_notes.csv").says("train.csv has a review of its own");
+    sandbox.run("merge patient_notes.csv train.csv.curate");
+    assert_eq!(sandbox.statuses("patient_notes.csv"), "pppr");
+}

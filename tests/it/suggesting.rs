@@ -57,3 +57,11 @@ fn an_imported_submission_scores_as_the_file_does() {
     let score: Value = serde_json::from_str(&sandbox.run("score train.csv --json").stdout).unwrap();
     assert_eq!(["tp", "fp", "fn"].map(|count| score["char"][count].clone()), [8575, 1663, 1514]);
 }
+
+#[test]
+fn bare_texts_with_suggestions_are_not_accepted_in_bulk_as_having_no_span() {
+    let sandbox = Sandbox::with("new.jsonl", r#"{"text":"On warfarin"}"#);
+    sandbox.write("p.jsonl", r#"{"spans":[[3,11,"DRUG"]]}"#);
+    sandbox.run("suggest new.jsonl --predictions p.jsonl");
+    sandbox.run("accept new.jsonl --where has:suggestion").says("skipped 1 not yet annotated");
+}

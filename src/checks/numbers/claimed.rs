@@ -36,9 +36,28 @@ const HEDGES: [&str; 22] = [
 const HEADINGS: [&str; 12] =
     ["step", "question", "answer", "option", "tip", "point", "part", "example", "étape", "paso", "步骤", "第"];
 
+const DOSE_FORMS: [&str; 15] = [
+    "tablets",
+    "pills",
+    "capsules",
+    "puffs",
+    "drops",
+    "sprays",
+    "doses",
+    "comprimés",
+    "gélules",
+    "bouffées",
+    "gouttes",
+    "片",
+    "粒",
+    "滴",
+    "喷",
+];
+const DAILY: [&str; 4] = ["a day", "daily", "per day", "par jour"];
+
 pub fn claimed(text: &str, is_translated: bool) -> Vec<(Number, Usage)> {
     let mut numbers = numbers(text);
-    numbers.retain(is_definite);
+    numbers.retain(|number| is_definite(number, text) || is_dose(number, text));
     if numbers.is_empty() {
         return Vec::new();
     }
@@ -71,16 +90,32 @@ pub fn claimed(text: &str, is_translated: bool) -> Vec<(Number, Usage)> {
 }
 
 /// Words count things loosely ("two reasons", "one day"), so small ones are claims only as measures.
-fn is_definite(number: &Number) -> bool {
+fn is_definite(number: &Number, text: &str) -> bool {
     match (number.form, number.unit) {
         (Form::Figure, _) => true,
         (Form::Spelled, Some(unit)) => {
-            number.value != 1.0 || !matches!(unit.dimension, Dimension::Time | Dimension::Length)
+            let is_period = ["week", "month", "year", "个月"].iter().any(|end| text[..number.bytes.end].ends_with(end));
+            number.value != 1.0 || is_period || !matches!(unit.dimension, Dimension::Time | Dimension::Length)
         }
         // Chinese has 十分 for "very" and 十字 for "cross"; `cent` and `seize` are English words too.
         (Form::Spelled, None) => number.value > 12.0 && ![16.0, 100.0, 1e3, 1e4, 1e6, 1e9].contains(&number.value),
         _ => false,
     }
+}
+
+/// However small and however written, it matters how many are taken, and how often.
+fn is_dose(number: &Number, text: &str) -> bool {
+    let (before, after) = (&text[..number.bytes.start], text[number.bytes.end..].trim_start_matches(' '));
+    let is_daily = |rest: &str| DAILY.iter().any(|words| rest.trim_start().starts_with(words));
+    let is_taken = DOSE_FORMS.iter().any(|form| after.starts_with(form));
+    let is_often = match number.form {
+        Form::Implied => text[number.bytes.clone()].eq_ignore_ascii_case("twice") && is_daily(after),
+        _ => {
+            ["times", "fois"].iter().any(|times| after.strip_prefix(times).is_some_and(is_daily))
+                || (after.starts_with('次') && before.ends_with(['日', '天']))
+        }
+    };
+    number.value > 1.0 && (is_often || (is_taken && number.form == Form::Spelled))
 }
 
 fn is_sum(sentence: &str) -> bool {

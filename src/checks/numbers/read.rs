@@ -47,6 +47,13 @@ pub fn numbers(text: &str) -> Vec<Number> {
 fn figure(text: &str, at: usize, decimal_sign: &dyn Fn() -> Option<char>) -> Number {
     let mut number = figures::read(text, at, decimal_sign);
     let digits = &text[number.bytes.clone()];
+    // `38°5`
+    if let Some(tenth) = text[number.bytes.end..].strip_prefix('°').and_then(|rest| rest.chars().next()?.to_digit(10))
+        && (30.0..45.0).contains(&number.value)
+    {
+        (number.value, number.step, number.bytes.end) =
+            (number.value + f64::from(tenth) / 10.0, 0.1, number.bytes.end + 3);
+    }
     // `.5 mg`
     if text[..at].strip_suffix('.').is_some_and(|before| before.is_empty() || before.ends_with([' ', '(']))
         && let Ok(value) = text[at - 1..number.bytes.end].parse()
@@ -127,8 +134,17 @@ fn extend(text: &str, number: &mut Number) {
     }
     // A year of the calendar is no length of time: `2020年`.
     let is_year = rest.trim_start().starts_with('年') && number.value > 1000.0;
-    if let Some((unit, length)) = Unit::after_number(rest).filter(|_| !is_year) {
-        (number.unit, number.bytes.end) = (Some(unit), number.bytes.end + length);
+    if let Some((unit, length)) =
+        Unit::after_number(rest).or_else(|| Unit::of_body_temperature(number.value, rest)).filter(|_| !is_year)
+    {
+        number.unit = Some(unit.in_context(&text[..number.bytes.start], &rest[length..]));
+        number.bytes.end += length;
+        // `1h30`
+        let minutes =
+            rest.strip_prefix('h').and_then(|rest| rest.get(..2)?.parse::<u8>().ok()).filter(|minutes| *minutes < 60);
+        if let Some(minutes) = minutes {
+            (number.other, number.bytes.end) = (Some(number.value + f64::from(minutes) / 60.0), number.bytes.end + 2);
+        }
     } else if let Some((noun, _)) = next_word(text, number.bytes.end) {
         number.counts_things = is_plural(noun);
     }

@@ -144,6 +144,7 @@ fn may_equal(claim: &Number, mention: &Number) -> bool {
             && is_close(claim.value * own.size, mention.value * other.size, own.slack.max(other.slack))
     });
     converts
+        || mention.parts.is_some_and(|(first, second)| [first, second].contains(&claim.value))
         || claim.readings().any(|own| mention.readings().any(|other| is_close(own, other, 0.0)))
         || as_share(claim).zip(as_share(mention)).is_some_and(|(own, other)| is_close(own, other, 0.02))
 }

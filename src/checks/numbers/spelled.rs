@@ -46,7 +46,12 @@ const SERIES: &[Series] = &[
     ),
     (Word::Ordinal, 20.0, 10.0, "twentieth thirtieth fortieth fiftieth"),
     (Word::Implied, 20.0, 10.0, "twenties thirties forties fifties sixties seventies eighties nineties"),
-    (Word::Implied, 0.0, 1.0, "none once/single twice/double/both/couple/pair/twins triple/thrice"),
+    (
+        Word::Implied,
+        0.0,
+        1.0,
+        "none once/single twice/double/both/couple/pair/twins/bid/bd triple/thrice/tid/tds qid/qds",
+    ),
     (Word::Implied, 0.25, 0.25, "quarter/quarters/quart half/demi/demie/moitié/mitad"),
     (Word::Scale, 12.0, 88.0, "dozen hundred/cent/cien/hundert"),
     (Word::Scale, 1e3, 0.0, "thousand mille tausend"),

@@ -11,6 +11,10 @@ use crate::text::words::is_ideograph;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Dimension {
     Mass,
+    /// A dose for each kilogram of the patient.
+    MassByWeight,
+    /// International units.
+    Activity,
     Volume,
     Length,
     Time,
@@ -43,6 +47,7 @@ const UNITS: &[(Dimension, f64, f64, &str)] = {
         (Mass, 1e-3, EXACT, "mg milligram milligramme miligramo milligramm 毫克"),
         (Mass, 1.0, EXACT, "g gram gramme gramo gramm 克"),
         (Mass, 1e3, EXACT, "kg kilo kilogram kilogramme kilogramo kilogramm 千克 公斤"),
+        (Mass, 500.0, EXACT, "斤"),
         (Mass, 453.592, 0.02, "lb pound 磅"),
         (Mass, 28.3495, 0.02, "oz ounce 盎司"),
         (Volume, 1e-3, EXACT, "ml cc millilitre milliliter mililitro 毫升"),
@@ -71,7 +76,8 @@ const UNITS: &[(Dimension, f64, f64, &str)] = {
         (Pressure, 133.322, 0.01, "mmhg 毫米汞柱"),
         (Pressure, 1e3, EXACT, "kpa"),
         (Amount, 1e-6, EXACT, "umol μmol micromole"),
-        (Amount, 1e-3, EXACT, "mmol millimole 毫摩尔"),
+        (Amount, 1e-3, EXACT, "mmol millimole meq 毫摩尔"),
+        (Activity, 1.0, EXACT, "iu ui unit unite 单位 国际单位"),
         (Energy, 4184.0, 0.01, "kcal calorie kilocalorie 千卡"),
         (Energy, 1e3, EXACT, "kj kilojoule"),
         (Celsius, 1.0, EXACT, "°c ℃ celsius 摄氏度"),
@@ -87,7 +93,9 @@ static BY_NAME: LazyLock<HashMap<&str, Unit>> = LazyLock::new(|| {
 });
 
 /// Names of several words, and the name that each stands for.
-const PHRASES: [(&str, &str); 12] = [
+const PHRASES: [(&str, &str); 14] = [
+    ("international units", "iu"),
+    ("unités internationales", "iu"),
     ("per cent", "%"),
     ("pour cent", "%"),
     ("por ciento", "%"),
@@ -110,6 +118,48 @@ impl Unit {
         let rest = text.strip_prefix([' ', '-', '\u{A0}', '\u{202F}', '\u{2011}']).unwrap_or(text);
         let (unit, length) = Self::at(rest)?;
         Some((unit, text.len() - rest.len() + length))
+    }
+
+    /// `38C`, where only the value tells a temperature from a name.
+    pub fn of_body_temperature(value: f64, text: &str) -> Option<(Self, usize)> {
+        let name = match word_at(text) {
+            "C" if (30.0..45.0).contains(&value) => "°c",
+            "F" if (90.0..110.0).contains(&value) => "°f",
+            _ => return None,
+        };
+        Some((*BY_NAME.get(name)?, 1))
+    }
+
+    /// `15 mg/kg` is not `15 mg`. The texts are those on either side of a number and its unit.
+    pub fn in_context(self, before: &str, after: &str) -> Self {
+        const BY_WEIGHT: [&str; 12] = [
+            "/kg",
+            "/ kg",
+            "per kg",
+            "per kilo",
+            "par kg",
+            "par kilo",
+            "each k",
+            "every k",
+            "每公斤",
+            "每千克",
+            "/公斤",
+            "/千克",
+        ];
+        let ends_clause = |c: char| c.is_ascii_digit() || ".,;\n，。；".contains(c);
+        let clause_after = after[..after.floor_char_boundary(40)].split(ends_clause).next().unwrap_or("");
+        let clause_before = before[before.ceil_char_boundary(before.len().saturating_sub(40))..]
+            .rsplit(ends_clause)
+            .next()
+            .unwrap_or("");
+        let is_said =
+            |words: &&str| clause_after.contains(words) || (words.starts_with('每') && clause_before.contains(words));
+        match self.dimension {
+            Dimension::Mass if self.size <= 1.0 && BY_WEIGHT.iter().any(is_said) => {
+                Self { dimension: Dimension::MassByWeight, ..self }
+            }
+            _ => self,
+        }
     }
 
     fn at(text: &str) -> Option<(Self, usize)> {

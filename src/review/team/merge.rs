@@ -195,12 +195,17 @@ impl Review {
             changes.extend(now.offering(&news));
             let mut redactions = now.state.redactions.clone();
             let identifiers = Vec::from_iter(offer.redacted.iter().filter(|one| redactions.add(one)).cloned());
+            let with = (!identifiers.is_empty()).then(|| format!(", with {}", counted(identifiers.len(), "redaction")));
             changes.extend((!identifiers.is_empty()).then_some(Change::Redact { identifiers, added: true }));
             if let Some(own) = now.own_among(&news).filter(|own| kind == OperationKind::Do && own.added.is_empty()) {
                 changes.extend(now.on_shown_text(Action { changes: now.adopting(own)?, ..Action::default() })?.changes);
             }
             Ok(Action {
-                summary: format!("merged the answers of {}", counted(news.len(), "reviewer")),
+                summary: format!(
+                    "merged the answers of {}{}",
+                    counted(news.len(), "reviewer"),
+                    with.unwrap_or_default()
+                ),
                 focus: None,
                 changes,
             })

@@ -60,6 +60,9 @@ fn decide(app: &mut App, status: Status) -> Result<()> {
     let left = page.map_or(String::new(), |page| left_suggestions(page, &rows, &seen));
     let says_absent =
         app.review.schema().asks_spans && seen.is_empty() && page.is_some_and(|page| page.span_count() == 0);
+    let is_unmarked = |row: &&Row| app.review.item(**row).is_ok_and(|item| !item.spans_answered);
+    let marks_selection = status == Status::Accepted && !moves_on && app.review.schema().asks_spans;
+    let unmarked = if marks_selection { rows.iter().filter(is_unmarked).count() } else { 0 };
     let done = decide_and_go(app, &rows, status, &seen, next)?;
     app.selection.clear();
     let mut message = done.map_or_else(|| format!("already {}", status.name()), |done| done.summary);
@@ -68,6 +71,9 @@ fn decide(app: &mut App, status: Status) -> Result<()> {
     }
     if says_absent {
         message += " with no span: recorded as absent";
+    }
+    if unmarked > 0 {
+        message += &format!(", {unmarked} of them not annotated: recorded as absent");
     }
     message += &left;
     if moves_on && next.is_none() {
