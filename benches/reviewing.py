@@ -15,7 +15,7 @@ from terminal import Terminal
 NUDGE = 0.01
 QUICK_NUDGE = 0.0005
 KEYS = 1000
-KEYS_IN_A_SESSION = 90
+KEYS_AN_OPENING = 90
 BETWEEN_KEYS = 0.002
 FIRST_ITEM = r"\A.* · 1 of "
 FIRST_HIT = r"\A.*function/ · 1 of ([\d,]+) "
@@ -138,7 +138,7 @@ def bulk(bench: Bench) -> Iterator[Line]:
 def accept_items(reviewer: Terminal, job: str = "") -> list[float]:
     """Times `a` while the header names `job`. The first key creates the review's file, and is left out."""
     times: list[float] = []
-    while len(times) <= KEYS_IN_A_SESSION and job in reviewer.lines[0]:
+    while len(times) <= KEYS_AN_OPENING and job in reviewer.lines[0]:
         times.append(reviewer.time("a", rf"\A.* {len(times) + 1} ✓"))
         reviewer.rest(BETWEEN_KEYS)
     return times[1:]

@@ -36,7 +36,7 @@ class Terminal:
         environment = {**environment, "TERM": "xterm-256color"}
         # Unlike a fork, this does not copy the benchmark's memory while the clock runs.
         self.started = self.drawn = time.perf_counter()
-        self.pid = os.posix_spawn(command[0], list(command), environment, file_actions=streams, setsid=True)
+        self.pid = os.posix_spawn(command[0], tuple(command), environment, file_actions=streams, setsid=True)
         os.close(inner)
 
     def __enter__(self) -> "Terminal":
