@@ -136,3 +136,9 @@ fn a_folder_that_cannot_be_written_to() {
     let mut terminal = sandbox.open("pairs.csv --review gone/mine");
     terminal.press("a").wait_for("cannot save the review").wait_for("1 of 5").wait_for("5 left").quit();
 }
+
+#[test]
+fn a_comment_above_one_object_is_named() {
+    let sandbox = Sandbox::with("a.json", "// saved today\n{\"text\": \"Well\"}\n");
+    sandbox.try_run("stats a.json").exits(1).says("a comment stands before the data");
+}
