@@ -198,6 +198,7 @@ fn not_text() -> Error {
 fn is_wrapped(head: &[u8]) -> bool {
     let is_comment = |line: &&[u8]| line.starts_with(b"//") || line.starts_with(b"/*") || line.starts_with(b"#");
     let mut lines = head.split(|&byte| byte == b'\n').filter(|line| !line.trim_ascii().is_empty());
-    let opens_json = |line: &[u8]| matches!(line.trim_ascii(), b"[" | b"{" | [b'[', b'{', .., b']'] | [b'{', b'"', .., b'}']);
+    let opens_json =
+        |line: &[u8]| matches!(line.trim_ascii(), b"[" | b"{" | [b'[', b'{', .., b']'] | [b'{', b'"', .., b'}']);
     head.starts_with(b"```") || lines.find(|line| !is_comment(line)).is_some_and(opens_json)
 }

@@ -85,9 +85,14 @@ impl App {
         let is_current =
             self.page.as_ref().is_some_and(|page| Some(page.row) == row && page.version == self.review.version());
         if !is_current {
-            let (old, checker) = (self.page.take(), self.has_drawn.then_some(&self.checker));
-            self.page =
-                row.map(|row| Page::load(&self.review, checker, &self.learning.guesser, row, old)).transpose()?;
+            let (mut old, checker) = (self.page.take(), self.has_drawn.then_some(&self.checker));
+            let loaded = row.map(|row| Page::load(&self.review, checker, &self.learning.guesser, row, &mut old));
+            // What is being typed belongs to the page, which must stay even if the file has changed under it.
+            let is_typing = matches!(self.mode, Mode::Edit(_)) || self.commenting.is_some();
+            self.page = match (loaded.transpose(), old) {
+                (Err(_), Some(old)) if is_typing && Some(old.row) == row => Some(old),
+                (loaded, _) => loaded?,
+            };
         }
         let regions = self.regions();
         if let Some(page) = &mut self.page {

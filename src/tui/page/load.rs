@@ -13,13 +13,13 @@ use crate::tui::team;
 const MOST_FEATURES: usize = 200;
 
 impl Page {
-    /// Carries over from `old` whatever still applies, so that the screen does not jump.
+    /// Carries over from `old` whatever still applies, so that the screen does not jump. A failure leaves it there.
     pub fn load(
         review: &Snapshot,
         checker: Option<&Checker>,
         guesser: &Guesser,
         row: Row,
-        mut old: Option<Self>,
+        old: &mut Option<Self>,
     ) -> Result<Self> {
         let mut item = review.item(row)?;
         let triage = checker.map(|checker| triage::Triage::new(review, checker, row, &item)).transpose()?;
@@ -59,7 +59,7 @@ impl Page {
             ..Self::default()
         };
         page.digits = page.digits(review);
-        match old {
+        match old.take() {
             Some(old) if old.key == page.key && old.item.texts.len() == page.item.texts.len() => page.carry_over(old),
             Some(old) => page.follow(old),
             None => {}

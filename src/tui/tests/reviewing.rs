@@ -97,3 +97,14 @@ fn a_chosen_focus_stays_from_item_to_item() {
     driver.press("<tab>ae<ctrl-l>Why?<ctrl-s>").assert_shows("edited instruction of item 2");
     driver.press("<tab>ae<ctrl-l>There<ctrl-s>").assert_shows("edited solution of item 3");
 }
+
+#[test]
+fn what_is_being_typed_stays_though_its_row_can_no_longer_be_read() {
+    let mut driver = Driver::with_file("a.csv", "instruction,solution\nWho?,A nurse\n");
+    driver.press("e, kept");
+    std::fs::write(driver.app.review.dataset.path(), "instruction,solution\nWhy?,So\nWho?,A nurse\n").unwrap();
+    // As when a job ends.
+    driver.app.reload_page();
+    driver.press("!").assert_shows("A nurse, kept!");
+    driver.press("<ctrl-r><ctrl-s>").assert_shows("edited solution of item 2");
+}
