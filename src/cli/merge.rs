@@ -47,8 +47,9 @@ pub fn run(args: Args) -> Result<()> {
                 continue;
             }
             // The same rows with a review beside them say just what that review says, under its own names.
-            let is_answered = copy.answered_by_each(&Vec::from_iter(copy.rows())).iter().any(|(_, items)| *items > 0);
-            if source.given_name.is_none() && is_answered && copy.index.keys == review.index.keys {
+            let is_answered =
+                || copy.answered_by_each(&Vec::from_iter(copy.rows())).iter().any(|(_, items)| *items > 0);
+            if source.given_name.is_none() && copy.index.keys == review.index.keys && is_answered() {
                 all.extend(while_busy("reading", || review.offer_in(&copy.options().review_path()))?);
             } else {
                 copies.push((source, copy));
@@ -176,8 +177,8 @@ pub fn report(before: &Snapshot, review: &Snapshot, taken: &[Taken]) {
 }
 
 /// For a bulk edit, which leaves the others' answers as they were.
-pub fn warn_of_new_disputes(before: &Snapshot, review: &Snapshot) {
-    let new = review.disputed_rows().len().saturating_sub(before.disputed_rows().len());
+pub fn warn_of_new_disputes(disputed_before: usize, review: &Snapshot) {
+    let new = review.disputed_rows().len().saturating_sub(disputed_before);
     if new > 0 {
         say(format!(
             "this makes {} with others' answers, which an export leaves out; settle them, or undo and edit the export",

@@ -61,9 +61,9 @@ pub fn run(args: Args) -> Result<()> {
         failure = outcome.error();
     }
     if args.take {
-        let before = review.snapshot();
+        let disputed = review.disputed_rows().len();
         say(review.take_candidates(&rows)?);
-        merge::warn_of_new_disputes(&before, &review);
+        merge::warn_of_new_disputes(disputed, &review);
     } else if rows.iter().any(|&row| review.waiting_candidate(row).is_some()) {
         say("nothing is replaced yet: filter with has:candidate in the reviewer, or run this again with --take");
     }

@@ -19,8 +19,8 @@ pub fn run(args: Args) -> Result<()> {
     let mut review = args.open.open()?;
     let renaming = with_progress("counting", |progress| review.find_renaming(&args.old, &args.new, progress))?;
     let plan = with_progress("relabelling", |progress| review.plan_renaming(renaming, progress))?;
-    let before = review.snapshot();
+    let disputed = review.disputed_rows().len();
     say(while_busy("saving", || review.carry_out(plan))?.map_or("nothing changed".into(), |done| done.summary));
-    merge::warn_of_new_disputes(&before, &review);
+    merge::warn_of_new_disputes(disputed, &review);
     Ok(())
 }

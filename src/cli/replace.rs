@@ -44,10 +44,10 @@ pub fn run(args: Args) -> Result<()> {
     } else {
         let elsewhere = if args.within.is_empty() { "; --in COL reaches sources and other columns" } else { "" };
         let plan = with_progress("replacing", |progress| review.plan_replacing(found, progress))?;
-        let before = review.snapshot();
+        let disputed = review.disputed_rows().len();
         let done = while_busy("saving", || review.carry_out(plan))?;
         say(done.map_or(format!("replaced 0 matches{elsewhere}"), |done| done.summary));
-        merge::warn_of_new_disputes(&before, &review);
+        merge::warn_of_new_disputes(disputed, &review);
         review.remember_mapping()?;
     }
     open::check_readable(&review)

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::JoinSpec;
+use crate::format::is_named_as_table;
 
 impl JoinSpec {
     pub fn expected_stem(&self, input: &Path) -> Option<String> {
@@ -35,18 +36,12 @@ impl JoinSpec {
     }
 }
 
-const TABLE_EXTENSIONS: [&str; 6] = ["csv", "tsv", "jsonl", "json", "parquet", "xlsx"];
-
 /// The tables in the input's folder, those of its own format first.
 pub(super) fn tables_beside(input: &Path) -> Vec<PathBuf> {
     let folder = input.parent().filter(|folder| !folder.as_os_str().is_empty());
     let entries = folder.unwrap_or(Path::new(".")).read_dir().into_iter().flatten().flatten();
-    let is_table = |path: &PathBuf| {
-        path.extension()
-            .is_some_and(|extension| TABLE_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)))
-    };
     let mut beside: Vec<PathBuf> =
-        entries.map(|entry| input.with_file_name(entry.file_name())).filter(is_table).collect();
+        entries.map(|entry| input.with_file_name(entry.file_name())).filter(|path| is_named_as_table(path)).collect();
     beside.sort_by_key(|path| (path.extension() != input.extension(), path.clone()));
     beside
 }

@@ -13,14 +13,14 @@ pub fn is_in(sample: &Sample, column: &str) -> bool {
     let values = sample.values(column);
     let is_long =
         |other: &str| !sample.values(other).is_empty() && sample.mostly(other, |value| word_count(value) > 10);
-    let are_names = |most_words: usize, repeats: usize| {
+    let are_few_and_short = |most_words: usize, repeats: usize| {
         values.iter().all(|value| word_count(value) <= most_words)
             && HashSet::from_iter(values).len() * repeats <= values.len()
     };
     // Beside short answers a short source may be real, so it takes more to say that it is not.
     let are_names = || match sample.names().any(is_long) {
-        true => are_names(3, 2),
-        false => values.len() == Sample::VALUES_KEPT && are_names(1, 4),
+        true => are_few_and_short(3, 2),
+        false => values.len() == Sample::VALUES_KEPT && are_few_and_short(1, 4),
     };
     same_name(column, COLUMN) && !values.is_empty() && (sample.mostly(column, is_address) || are_names())
 }

@@ -43,8 +43,8 @@ impl Dataset {
     /// The span columns that differ between an item as read and as reviewed.
     pub fn span_cells(&self, record: &Record, read: &Item, reviewed: &Item) -> Vec<(String, Value<'static>)> {
         // Writing over a cell that could not be read would lose whatever spans it holds.
-        let columns: Vec<&SpanColumn> =
-            self.schema.span_columns.iter().filter(|column| stated_count(column, record).is_some()).collect();
+        let (columns, counts): (Vec<&SpanColumn>, Vec<usize>) =
+            self.schema.span_columns.iter().filter_map(|column| Some((column, stated_count(column, record)?))).unzip();
         let main = self.main_text();
         let home = |span: &Span| {
             let holds = |column: &&SpanColumn| match column {
@@ -71,7 +71,7 @@ impl Dataset {
         let now = self.in_file_units(now, reviewed);
         let (mut cells, earlier, mut passed) = (Vec::new(), predecessors(read, reviewed), 0);
         for (position, column) in columns.iter().enumerate() {
-            let stated = passed..passed + stated_count(column, record).unwrap_or(0);
+            let stated = passed..passed + counts[position];
             passed = stated.end;
             let own = |at: Option<usize>| {
                 let at = at.filter(|at| stated.contains(at))?;

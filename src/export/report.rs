@@ -1,12 +1,13 @@
 //! What an export wrote, and what it left out.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::{Format, relations};
 use crate::dataset::Row;
 use crate::error::Result;
 use crate::format::json;
-use crate::model::{Role, Status, Text};
+use crate::model::{Item, Role, Status, Text};
 use crate::progress::Progress;
 use crate::review::{Counts, Snapshot};
 use crate::text::phrase::{counted, number};
@@ -43,18 +44,19 @@ fn remark_on_problems(review: &Snapshot, rows: &[Row], format: Format, progress:
 }
 
 /// Some sets repeat an answer inside another column, such as Alpaca's `text`, which a trainer may read.
-fn remark_on_copies(review: &Snapshot, edited: &[Row], format: Format, progress: &Progress) -> Result<Option<String>> {
-    let stale = review.map_items(if format.is_table() { edited } else { &[] }, progress, |_, item| {
-        let old = item.texts.iter().filter_map(|text| text.original.as_deref().filter(|old| word_count(old) >= 3));
-        let old = Vec::from_iter(old.map(|old| (old, json::quote(old))));
-        let repeats = |other: &&Text| {
-            old.iter()
-                .any(|(old, quoted)| other.text.contains(old) || other.text.contains(&quoted[1..quoted.len() - 1]))
-        };
-        item.with_role(Role::Meta).filter(|other| !other.is_edited()).find(repeats).map(|other| other.column.clone())
-    })?;
+fn column_with_old_text(item: &Item) -> Option<Arc<str>> {
+    let old = item.texts.iter().filter_map(|text| text.original.as_deref().filter(|old| word_count(old) >= 3));
+    let old = Vec::from_iter(old.map(|old| (old, json::quote(old))));
+    let repeats = |other: &&Text| {
+        old.iter().any(|(old, quoted)| other.text.contains(old) || other.text.contains(&quoted[1..quoted.len() - 1]))
+    };
+    item.with_role(Role::Meta).filter(|other| !other.is_edited()).find(repeats).map(|other| other.column.clone())
+}
+
+/// `stale` has a column for each item.
+fn remark_on_copies(review: &Snapshot, stale: &[Arc<str>]) -> Option<String> {
     let items = counted(stale.len(), "edited item");
-    Ok(stale.first().map(|column| format!("\"{}\" still has the old text in {items}", review.redacted_name(column))))
+    stale.first().map(|column| format!("\"{}\" still has the old text in {items}", review.redacted_name(column)))
 }
 
 impl Report {
@@ -68,10 +70,13 @@ impl Report {
         let is_written = |row: &Row| rows.binary_search(row).is_ok();
         let (altered, left): (Vec<Row>, Vec<Row>) = review.altered_rows().into_iter().partition(is_written);
         let edited: Vec<Row> = altered.iter().copied().filter(|&row| review.is_edited(row)).collect();
-        let to_recheck =
-            review.map_items(&edited, progress, |_, item| [item.kept_spans().filter(|span| span.recheck).count()])?;
+        let after_edits = review.map_items(&edited, progress, |_, item| {
+            let to_recheck = item.kept_spans().filter(|span| span.recheck).count();
+            [(to_recheck, format.is_table().then(|| column_with_old_text(&item)).flatten())]
+        })?;
+        let (to_recheck, stale): (Vec<usize>, Vec<_>) = after_edits.into_iter().unzip();
         let problems = remark_on_problems(review, rows, format, progress)?;
-        let copies = remark_on_copies(review, &edited, format, progress)?;
+        let copies = remark_on_copies(review, &Vec::from_iter(stale.into_iter().flatten()));
         Ok(Self {
             format,
             out: Vec::from_iter(out),

@@ -11,7 +11,9 @@ use super::{Input, Spool, Stamp, Table, Value};
 use crate::error::{Error, ErrorKind, Result};
 use crate::text::phrase::counted;
 
-const TABLES: [&str; 6] = ["csv", "tsv", "json", "jsonl", "xlsx", "parquet"];
+pub fn is_named_as_table(path: &Path) -> bool {
+    ["csv", "tsv", "json", "jsonl", "xlsx", "parquet"].iter().any(|extension| has_extension(path, extension))
+}
 
 fn has_extension(path: &Path, wanted: &str) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
@@ -36,8 +38,7 @@ pub(super) fn open(folder: &Path, encoding: Option<&str>) -> Result<Table> {
             Ok(entry) if entry.file_name() == "annotation.conf" => spool.provenance.tool = Some(Tool::Brat),
             Ok(entry) => {
                 others += 1;
-                let is_table = TABLES.iter().any(|extension| has_extension(entry.path(), extension));
-                table = table.or(is_table.then(|| entry.into_path()));
+                table = table.or(is_named_as_table(entry.path()).then(|| entry.into_path()));
             }
             // What a link that loops leads to is already being read.
             Err(error) if error.loop_ancestor().is_some() => {}

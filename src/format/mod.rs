@@ -19,6 +19,7 @@ pub mod tools;
 pub mod xlsx;
 
 pub use fetch::RawRow;
+pub use folder::is_named_as_table;
 pub use input::{Input, Stamp};
 pub use packed::Origin;
 pub use record::{Cell, Record, Value};

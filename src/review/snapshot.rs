@@ -139,6 +139,11 @@ impl Snapshot {
         self.item_from(row, &self.row_bytes(row)?)
     }
 
+    /// With no answer laid over it and nothing redacted.
+    pub(super) fn item_in_file(&self, row: Row) -> Result<Item> {
+        self.dataset.item(&self.index, row, &self.row_bytes(row)?)
+    }
+
     pub fn row_bytes(&self, row: Row) -> Result<Vec<u8>> {
         match self.index.places.get(row as usize) {
             Some(place) => self.dataset.table.read_row(*place),

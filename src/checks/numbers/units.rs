@@ -146,6 +146,9 @@ impl Unit {
             "/公斤",
             "/千克",
         ];
+        if self.dimension != Dimension::Mass || self.size > 1.0 {
+            return self;
+        }
         let ends_clause = |c: char| c.is_ascii_digit() || ".,;\n，。；".contains(c);
         let clause_after = after[..after.floor_char_boundary(40)].split(ends_clause).next().unwrap_or("");
         let clause_before = before[before.ceil_char_boundary(before.len().saturating_sub(40))..]
@@ -154,12 +157,7 @@ impl Unit {
             .unwrap_or("");
         let is_said =
             |words: &&str| clause_after.contains(words) || (words.starts_with('每') && clause_before.contains(words));
-        match self.dimension {
-            Dimension::Mass if self.size <= 1.0 && BY_WEIGHT.iter().any(is_said) => {
-                Self { dimension: Dimension::MassByWeight, ..self }
-            }
-            _ => self,
-        }
+        if BY_WEIGHT.iter().any(is_said) { Self { dimension: Dimension::MassByWeight, ..self } } else { self }
     }
 
     fn at(text: &str) -> Option<(Self, usize)> {

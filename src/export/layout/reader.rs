@@ -123,7 +123,7 @@ impl Reader {
         );
         // A column of that name may as well be a patient's history.
         if let Some(list) = setting("history").filter(|history| cell::opens_nested_list(history)) {
-            messages.extend(earlier_exchanges(cell::python_as_json(list).as_deref().unwrap_or(list))?);
+            messages.extend(earlier_exchanges(&cell::as_json(list))?);
         }
         let mut last_column = None;
         for text in texts.iter().filter(|text| !text.removed) {
@@ -154,10 +154,9 @@ impl Reader {
             messages.insert(at, Message::new(Speaker::User, std::mem::take(&mut input)));
         }
         let offered = setting("tools").or(setting("functions")).filter(|list| list.trim_start().starts_with('['));
-        let translated = offered.and_then(cell::python_as_json);
-        let offered = translated.as_deref().or(offered);
+        let offered = offered.map(cell::as_json);
         let function = |tool| Ok(message::written(&json::object(tool)?, "function").unwrap_or(tool).to_owned());
-        let tools = offered.map(json::elements).transpose()?.unwrap_or_default().into_iter().map(function);
+        let tools = offered.as_deref().map(json::elements).transpose()?.unwrap_or_default().into_iter().map(function);
         Ok(Conversation { messages, input, tools: tools.collect::<Result<_>>()? })
     }
 }
@@ -204,9 +203,8 @@ fn without_repeated_prompt(texts: Vec<&Text>) -> Vec<&Text> {
 /// A turn in a JSON list has more to it than the text that is shown.
 fn turn_message(entry: &Entry, text: &Text, index: usize, speaker: Speaker) -> Result<Message> {
     let is_list = entry.review.schema().field(&text.column).is_some_and(|field| field.encoding == Encoding::Messages);
-    let written = entry.record.text(&text.column).filter(|_| is_list);
-    let translated = written.and_then(cell::python_as_json);
-    let list = translated.as_deref().or(written).and_then(|list| json::elements(list).ok());
+    let written = entry.record.text(&text.column).filter(|_| is_list).map(cell::as_json);
+    let list = written.as_deref().and_then(|list| json::elements(list).ok());
     match list.and_then(|list| list.get(index).copied()) {
         Some(raw) => Message::read(speaker, &entry.review.redacted(&cell::rewrite_message(raw, &text.text)?)),
         None => Ok(Message::new(speaker, &text.text)),

@@ -13,7 +13,7 @@ mod word_pieces;
 pub use locations::{read_fragments, read_locations, write_fragments, write_locations};
 pub use markers::{UNMARKED, without_markers};
 pub use messages::rewrite_message;
-pub use printed::{is_list, opens_nested_list, python_as_json};
+pub use printed::{as_json, is_list, opens_nested_list, python_as_json};
 pub use span_list::{Earlier, read_span_list, rewrite_span_list, span_shape, write_span_list};
 pub use tag_list::{tags_as_words, tags_in, with_tag_toggled};
 pub use weights::{OFFSET_COLUMNS, TOKEN_COLUMNS, Weighted, Weights};

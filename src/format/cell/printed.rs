@@ -1,5 +1,7 @@
 //! Nested lists as JSON, Python, numpy and torch print them: `array([0.1 0.2], dtype=float32)`, `[(0, 3), (4, 9)]`.
 
+use std::borrow::Cow;
+
 use super::python_list::{literal, quoted};
 use crate::error::{Error, Result};
 use crate::format::json;
@@ -66,6 +68,11 @@ fn translated(cell: &str, language: &Language) -> Option<String> {
 /// The JSON for a list or a dict that is printed as Python does, which is how pandas saves one in a CSV.
 pub fn python_as_json(cell: &str) -> Option<String> {
     (cell.starts_with(['[', '{']) && !json::is_unquoted_value(cell)).then(|| translated(cell, &JSON))?
+}
+
+/// The cell as it stands, unless it is printed as Python does.
+pub fn as_json(cell: &str) -> Cow<'_, str> {
+    python_as_json(cell).map_or(Cow::Borrowed(cell), Cow::Owned)
 }
 
 /// Whether the cell is a whole list, in either language.

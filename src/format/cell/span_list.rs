@@ -13,8 +13,8 @@ use crate::text::CharRange;
 
 /// How a cell writes its spans, if it holds any.
 pub fn span_shape(cell: &str) -> Option<SpanShape> {
-    let json = printed::python_as_json(cell);
-    let first = *json::elements(json.as_deref().unwrap_or(cell)).ok()?.first()?;
+    let json = printed::as_json(cell);
+    let first = *json::elements(&json).ok()?.first()?;
     element(first).ok()?;
     Some(match json::object(first) {
         Ok(object) if object.cell("start_offset").is_some() => SpanShape::Offsets,

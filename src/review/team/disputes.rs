@@ -105,7 +105,7 @@ impl Snapshot {
 
     /// The item as one reviewer answered it.
     pub fn item_with(&self, row: Row, answer: &Answer) -> Result<Item> {
-        let mut item = self.dataset.item(&self.index, row, &self.row_bytes(row)?)?;
+        let mut item = self.item_in_file(row)?;
         answer.answers.lay_over(answer.verdict, &mut item);
         self.hide_redacted(&mut item);
         Ok(item)

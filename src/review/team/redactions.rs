@@ -1,5 +1,7 @@
 //! Learning what others have redacted from their answers, as the list itself never goes through a server.
 
+use std::sync::{Arc, LazyLock};
+
 use super::Offer;
 use crate::error::Result;
 use crate::model::{Identifier, IdentifierKind, Item, Placeholder, Redactions, Sheet, State};
@@ -17,7 +19,7 @@ impl Snapshot {
     /// Adds to the offer what its sheets, or those that the review has, show to be redacted. `find` gives an item's
     /// identifiers.
     pub fn infer_redactions(&self, offer: &mut Offer, find: fn(&Item) -> Vec<Identifier>) -> Result<()> {
-        let rows = self.rows_by_key();
+        let rows = LazyLock::new(|| self.rows_by_key());
         let edits_text = |sheet: &&Sheet| sheet.answers.iter().any(|(_, answers)| answers.has_splices());
         let offered =
             offer.sheets.iter().filter(edits_text).map(|sheet| self.layer_of(sheet, |key| rows.get(&key).copied()));
@@ -34,7 +36,7 @@ impl Snapshot {
         });
         for id in roaring::RoaringBitmap::from_iter(marked.map(|(id, _)| id)) {
             let Some(row) = self.row(id) else { continue };
-            let in_file = self.dataset.item(&self.index, row, &self.row_bytes(row)?)?;
+            let in_file = self.item_in_file(row)?;
             let version = |layer: &State| {
                 let (mut item, answer) = (in_file.clone(), layer.answer_to(id));
                 answer.answers.lay_over(answer.verdict, &mut item);
@@ -50,7 +52,7 @@ impl Snapshot {
     /// As it will be once these are redacted too.
     pub fn also_hiding(&self, identifiers: &[Identifier]) -> Self {
         let mut after = self.clone();
-        identifiers.iter().for_each(|one| _ = std::sync::Arc::make_mut(&mut after.state).redactions.add(one));
+        identifiers.iter().for_each(|one| _ = Arc::make_mut(&mut after.state).redactions.add(one));
         after
     }
 }

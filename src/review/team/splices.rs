@@ -11,7 +11,7 @@ impl Snapshot {
     /// The item whose texts the row's splices count in. One written by hand has a copy of a source, with the
     /// corrections of whichever review made the copy, so it has only the source that was copied.
     fn base_item(&self, row: Row) -> Result<Item> {
-        let in_file = |row| self.dataset.item(&self.index, row, &self.row_bytes(row)?);
+        let in_file = |row| self.item_in_file(row);
         if (row as usize) < self.index.places.len() {
             return in_file(row);
         }
