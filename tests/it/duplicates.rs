@@ -112,8 +112,8 @@ fn copies_take_a_linear_number_of_comparisons() {
     let exact: Vec<_> = (0..100_000).map(|_| copy(0, String::new())).collect();
     let near = (0..10_000).map(|row| copy(0, format!(" {row}"))).collect();
     let stock = (0..10_000).map(|row| copy(row, String::new())).collect();
-    for (rows, clustered) in [(exact, 100_000), (near, 10_000), (stock, 0)] {
-        let (most, checker) = (3 * rows.len(), Checker::default());
+    for (rows, clustered, most) in [(exact, 100_000, 200_000), (near, 10_000, 25_000), (stock, 0, 20_000)] {
+        let checker = Checker::default();
         let sandbox = Sandbox::with("d.jsonl", lines(rows));
         let clusters = checker.clusters(&sandbox.review("d.jsonl"), &Progress::default()).unwrap();
         assert_eq!(clusters.first().map_or(0, Vec::len), clustered);
